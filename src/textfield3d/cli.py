@@ -1,0 +1,157 @@
+"""The command line: arguments and display. Commands import what they need when they run."""
+
+import json
+import sys
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from textfield3d.errors import TextField3DError
+from textfield3d.pipeline.request import DEFAULT_FACES, DEFAULT_TEXTURE_SIZE, plan
+from textfield3d.version import __version__
+
+if TYPE_CHECKING:
+    from textfield3d.data.prepare import Summary
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+ModelOption = Annotated[str | None, Option(metavar="FOLDER_OR_HUB_ID", help="The model. [default: bundled]")]
+DeviceOption = Annotated[str, Option(help="A PyTorch device.")]
+EncoderOption = Annotated[
+    str | None, Option(metavar="ID", help="A SigLIP or CLIP hub id or folder. [default: SigLIP base]")
+]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"textfield3d {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Textured 3D meshes from text, on a CPU."""
+
+
+@app.command()
+def generate(
+    prompt: Annotated[str | None, Argument(help="What to make, such as 'a red armchair'.")] = None,
+    output: Annotated[str | None, Option("--output", "-o", help="A .glb file, or a folder/. [default: here]")] = None,
+    prompts: Annotated[Path | None, Option(help="A file with one prompt a line.")] = None,
+    seed: Annotated[int | None, Option(help="Picks the design. [default: random, and reported]")] = None,
+    texture_seed: Annotated[int | None, Option(help="Picks the colours alone. [default: the seed]")] = None,
+    count: Annotated[int, Option(help="Assets for each prompt, with seeds counting up.")] = 1,
+    faces: Annotated[int, Option(help="The most triangles.")] = DEFAULT_FACES,
+    texture_size: Annotated[int, Option(help="The texture's side in pixels.")] = DEFAULT_TEXTURE_SIZE,
+    size: Annotated[float, Option(metavar="METRES", help="The longest side.")] = 1.0,
+    extension: Annotated[str | None, Option("--format", metavar="EXT", help="The format in a folder: glb.")] = None,
+    preview: Annotated[bool, Option("--preview", help="Also render the saved file as a PNG.")] = False,
+    model: ModelOption = None,
+    device: DeviceOption = "cpu",
+    as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each asset.")] = False,
+) -> None:
+    """Make textured meshes from prompts."""
+    from textfield3d.pipeline.destination import Destination
+    from textfield3d.pipeline.prompts import read_prompts
+
+    if (prompt is None) == (prompts is None):
+        raise TextField3DError("give either a prompt or --prompts FILE")
+    texts = read_prompts(prompts) if prompts else [prompt or ""]
+    plan(texts[0], seed, texture_seed, count, faces, texture_size, size)  # Refuses bad options before the slow imports.
+    destination = Destination(output, extension, several=count > 1 or prompts is not None)
+
+    from textfield3d.pipeline.model import load
+
+    loaded = load(model, device)
+    for text in texts:
+        for request in plan(text, seed, texture_seed, count, faces, texture_size, size):
+            made = destination.write(loaded.make(request), preview)
+            files = ", ".join(filter(None, (made["path"], made["preview"])))
+            print(
+                json.dumps(made) if as_json else f"{files}  (seed {request.seed}, {made['faces']:,} faces)", flush=True
+            )
+
+
+@app.command()
+def prepare(
+    assets: Annotated[Path, Argument(help="A folder of meshes, with or without a metadata.csv.")],
+    output: Annotated[Path, Option("--output", "-o", help="The dataset's folder.")],
+    encoder: EncoderOption = None,
+    device: DeviceOption = "cpu",
+) -> None:
+    """Turn a folder of meshes into a dataset. Run it again to resume or update."""
+    from textfield3d.data.prepare import prepare
+
+    _show_summary(prepare(assets, output, encoder, device))
+
+
+@app.command()
+def train(
+    data: Annotated[Path, Argument(help="A folder of meshes, or a prepared dataset.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
+    preset: Annotated[str, Option(help="tiny or laptop.")] = "laptop",
+    minutes: Annotated[float | None, Option(help="Train for about this long, in place of the preset's steps.")] = None,
+    config: Annotated[Path | None, Option(metavar="FILE.toml", help="Settings that override the preset.")] = None,
+    seed: Annotated[int | None, Option(help="Seeds the run. [default: 0]")] = None,
+    encoder: EncoderOption = None,
+    device: DeviceOption = "cpu",
+    dry_run: Annotated[bool, Option("--dry-run", help="Print the settings and stop.")] = False,
+) -> None:
+    """Train a model. The same command resumes."""
+    from textfield3d.training.settings import resolve_settings
+
+    settings = resolve_settings(preset, config, seed)
+    if dry_run:
+        print(settings.model_dump_json(indent=2))
+        return
+
+    from textfield3d.training.train import train
+
+    run = train(data, output, settings, minutes, encoder, device, _show_summary)
+    stages = (f"{name} {steps:,} steps in {run.seconds[name] / 60:.1f} min" for name, steps in run.steps.items())
+    print(f"{output}  ({', '.join(stages)})")
+
+
+@app.command()
+def evaluate(
+    output: Annotated[Path, Option("--output", "-o", help="The report's folder.")],
+    prompts: Annotated[
+        Path | None, Option(help="One prompt a line. [default: the names in --data's val split]")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DATASET", help="A prepared dataset, for the look-up baseline.")
+    ] = None,
+    scorer: Annotated[
+        str | None, Option(metavar="ID", help="A SigLIP or CLIP model. [default: the model's own]")
+    ] = None,
+    seeds: Annotated[int, Option(min=1, help="Samples for each prompt.")] = 3,
+    model: ModelOption = None,
+    device: DeviceOption = "cpu",
+) -> None:
+    """Measure R-Precision on exported files, and draw contact sheets."""
+    from textfield3d.evaluation.evaluate import evaluate
+
+    report = evaluate(output, model, prompts, data, scorer, seeds, device)
+    for name, score in {"R-Precision": report.generated, "Look-up baseline": report.lookup}.items():
+        if score:
+            print(f"{name}: {score.percent:.1f} (95% interval {score.low:.1f} to {score.high:.1f})")
+    print(f"Report and sheets: {output}")
+
+
+def _show_summary(summary: "Summary") -> None:
+    for file, cause in summary.skipped.items():
+        print(f"skipped {file}: {cause}", file=sys.stderr)
+    print(f"{summary.objects:,} objects ready ({summary.sampled:,} new), {len(summary.skipped):,} skipped", flush=True)
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    try:
+        app(prog_name="textfield3d")
+    except TextField3DError as error:
+        sys.exit(f"error: {' '.join(str(error).splitlines())}")

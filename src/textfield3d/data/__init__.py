@@ -1,0 +1,1 @@
+"""From a folder of assets to a prepared dataset."""

@@ -1,0 +1,87 @@
+"""Captions for training: what an object is called, what was measured on it, and edits that teach attributes.
+
+The word tables here label training data. Generation never reads them.
+"""
+
+import random
+from dataclasses import dataclass
+
+import numpy as np
+
+# sRGB
+COLOURS = {
+    "red": (200, 35, 35),
+    "orange": (240, 130, 30),
+    "yellow": (240, 210, 45),
+    "green": (60, 155, 60),
+    "blue": (45, 95, 205),
+    "purple": (130, 60, 175),
+    "pink": (240, 140, 180),
+    "brown": (120, 75, 45),
+    "black": (28, 28, 30),
+    "white": (240, 240, 238),
+    "grey": (130, 130, 132),
+    "gray": (130, 130, 132),
+    "golden": (218, 170, 50),
+    "silver": (188, 192, 198),
+    "turquoise": (50, 195, 190),
+    "beige": (220, 200, 165),
+    "wooden": (165, 115, 70),
+}
+# Factors on x, y and z.
+STRETCHES = {"tall": (1.0, 1.45, 1.0), "short": (1.0, 0.72, 1.0), "wide": (1.45, 1.0, 1.0), "narrow": (0.7, 1.0, 1.0)}
+# Tags that change an object's whole look, and so belong in every one of its captions.
+_STYLE_TAGS = ("voxel",)
+_PHRASINGS = ("{a}", "{a}", "{a}", "{a}", "{bare}", "a 3d model of {a}", "a photo of {a}", "{a} game asset")
+_MEASURED_TOLERANCE = 55  # The sRGB distance within which a colour takes a word's name.
+
+
+@dataclass(frozen=True)
+class Caption:
+    """A text, and how the object must be edited for it to be true."""
+
+    text: str
+    weight: float = 1.0
+    colour: tuple[int, int, int] | None = None
+    stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)
+
+
+def with_article(phrase: str) -> str:
+    """'an oak', 'a bed', 'flowers'."""
+    if phrase.split()[0] in ("a", "an", "the") or (phrase.endswith("s") and not phrase.endswith(("ss", "us"))):
+        return phrase
+    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
+
+
+def captions_for(name: str, category: str, tags: list[str], main_colour: np.ndarray | None) -> list[Caption]:
+    """An object's captions. `main_colour` [3] is the sRGB colour of most of its surface, if one is.
+
+    The random choices depend on the name alone, so namesakes share captions, each of which is costly to embed.
+    """
+    style = [tag for tag in tags if tag in _STYLE_TAGS]
+    subject, kind = " ".join([*style, name]), " ".join([*style, category])
+    chance = random.Random(name)
+
+    def phrased(phrase: str, phrasings: tuple[str, ...] = _PHRASINGS) -> str:
+        return chance.choice(phrasings).format(a=with_article(phrase), bare=phrase)
+
+    captions = [Caption(with_article(subject), 3.0)]
+    if kind != subject:
+        captions.append(Caption(with_article(kind), 0.3))
+    if chance.random() < 0.4:
+        captions.append(Caption(phrased(subject, _PHRASINGS[4:])))
+    words = set(name.split())
+    if not words & STRETCHES.keys() and chance.random() < 0.2:
+        word = chance.choice(list(STRETCHES))
+        captions.append(Caption(phrased(f"{word} {subject}"), stretch=STRETCHES[word]))
+    if words & COLOURS.keys():
+        return captions
+    # A name that many objects are likely to share gets more recolourings.
+    for word in chance.sample(list(COLOURS), 2 if name == category else 1):
+        captions.append(Caption(phrased(f"{word} {subject}"), colour=COLOURS[word]))
+    if main_colour is not None:
+        distance, word = min((np.linalg.norm(main_colour - np.array(rgb)), word) for word, rgb in COLOURS.items())
+        if distance < _MEASURED_TOLERANCE:
+            red, green, blue = map(int, main_colour)
+            captions.append(Caption(with_article(f"{word} {kind}"), 0.5, (red, green, blue)))
+    return captions

@@ -1,0 +1,85 @@
+"""One mesh as training targets: signed distance, albedo and colour part at points in and around it.
+
+Each object is first stretched, axis by axis, to fill a cube. Swords and doors then get as much of the generator's grid
+as crates do, and the legs of all tables lie in the same corners. The generator learns the proportions apart.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from textfield3d.geometry.colour import to_bytes, to_srgb
+from textfield3d.geometry.field import PARTS, SDF_LIMIT
+from textfield3d.geometry.mesh import Mesh
+from textfield3d.geometry.solid import Solid
+
+POINTS = 16_384
+COARSE = 12  # The side of the small SDF grid from which codes are initialised.
+_FILL = 0.9  # of the cube's side
+_MAX_STRETCH = 4.0
+_SAME_COLOUR = 0.14  # The sRGB distance under which two colours are one part.
+
+# `cell` indexes a 256^3 lattice on the cube from -0.5 to 0.5, and `sdf` is in 127ths of SDF_LIMIT.
+POINT = np.dtype([("cell", "u1", 3), ("sdf", "i1"), ("albedo", "u1", 3), ("part", "u1")])
+
+
+class Samples(NamedTuple):
+    points: np.ndarray  # [POINTS] of POINT, in random order
+    coarse: np.ndarray  # [COARSE^3] int8, as `sdf`
+    proportions: np.ndarray  # [3]: the scale that undoes the stretch; the largest is 1
+    palette: np.ndarray  # [PARTS, 3] sRGB from 0 to 1, commonest first; unused parts repeat the first
+    shares: np.ndarray  # [PARTS]: each part's share of the visible surface
+
+
+def sample_object(mesh: Mesh) -> Samples:
+    random = np.random.default_rng(0)
+    low, high = mesh.bounds
+    longest = (high - low).max()
+    if not longest > 0:
+        raise ValueError("all its vertices are at one point")
+    proportions = np.maximum((high - low) / longest, 1 / _MAX_STRETCH)
+    matrix = np.diag([*(_FILL / longest / proportions), 1])
+    matrix[:3, 3] = -matrix[:3, :3] @ (low + high) / 2
+    solid = Solid(mesh.transformed(matrix), random)
+
+    # Most points hug the surface, some explore around it, and the rest keep empty space empty.
+    spread = random.choice([0.012, 0.04, np.nan], (POINTS, 1), p=[0.55, 0.3, 0.15])
+    near = solid.points[:POINTS] + spread * random.standard_normal((POINTS, 3))
+    cells = np.clip((np.where(np.isnan(near), random.random((POINTS, 3)) - 0.5, near) + 0.5) * 256, 0, 255).astype(
+        np.uint8
+    )
+    grid = np.indices((COARSE,) * 3).reshape(3, -1).T
+    queries = np.concatenate([(cells + 0.5) / 256, (grid + 0.5) / COARSE]) - 0.5
+    distances, nearest = solid.signed_distances(queries, SDF_LIMIT)
+    quantised = np.rint(distances / SDF_LIMIT * 127).astype(np.int8)
+
+    nearest = nearest[:POINTS]
+    albedo = to_srgb(solid.mesh.albedo(solid.face[nearest], solid.weights[nearest]))
+    palette, shares = _palette(albedo[spread[:, 0] < 0.02][:3000])
+    points = np.empty(POINTS, POINT)
+    points["cell"], points["sdf"], points["albedo"] = cells, quantised[:POINTS], to_bytes(albedo)
+    points["part"] = _nearest_colour(albedo, palette[shares > 0])
+    return Samples(points, quantised[POINTS:], proportions, palette, shares)
+
+
+def _nearest_colour(colours: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    return ((palette**2).sum(1) - 2 * colours @ palette.T).argmin(1)
+
+
+def _palette(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """K-means, seeded with the commonest colours that differ visibly."""
+    bins = (colours * 15.99).astype(np.int64) @ (256, 16, 1)
+    _, examples, counts = np.unique(bins, return_index=True, return_counts=True)
+    candidates = colours[examples[np.argsort(-counts, kind="stable")][: max((counts >= 4).sum(), 1)]]
+    seeds: list[np.ndarray] = []
+    while len(candidates) and len(seeds) < PARTS:
+        seeds.append(candidates[0])
+        candidates = candidates[np.linalg.norm(candidates - candidates[0], axis=1) > _SAME_COLOUR]
+    centres = np.array(seeds)
+    for _ in range(4):
+        members = np.eye(PARTS)[_nearest_colour(colours, centres)]
+        order = np.argsort(-members.sum(0), kind="stable")
+        members = members[:, order][:, members.sum(0)[order] > 0]
+        centres = members.T @ colours / members.sum(0)[:, None]
+    unused = PARTS - len(centres)
+    return np.concatenate([centres, np.repeat(centres[:1], unused, 0)]), np.pad(members.mean(0), (0, unused))

@@ -1,0 +1,1 @@
+"""Scoring models by their exported files."""

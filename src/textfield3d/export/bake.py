@@ -1,0 +1,64 @@
+"""Baking a colour function into a texture."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba import njit
+
+from textfield3d.export.unwrap import Atlas
+from textfield3d.geometry.colour import to_bytes
+
+_TEXELS_AT_ONCE = 1 << 20
+
+
+def bake(atlas: Atlas, vertices: np.ndarray, colour: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """[S, S, 3] uint8. `colour` takes points [N, 3], in the space of the atlas's `vertices` [W, 3], to sRGB [N, 3]."""
+    size = len(atlas.texels.face)
+    pixels, painted = np.zeros((size * size, 3), np.uint8), atlas.texels.face.ravel() >= 0
+    vertices = vertices.astype(np.float32)
+
+    # A chart thinner than a texel may cover no texel's centre, so every vertex paints its own texel first.
+    column, row = (atlas.uvs * size).astype(np.int64).T
+    pixels[row * size + column] = to_bytes(colour(vertices))
+    for start in range(0, size * size, _TEXELS_AT_ONCE):
+        texels = start + np.flatnonzero(painted[start : start + _TEXELS_AT_ONCE])
+        if len(texels):
+            points = _positions(
+                texels, atlas.texels.face.ravel(), atlas.texels.weights.reshape(-1, 3), vertices[atlas.faces]
+            )
+            pixels[texels] = to_bytes(colour(points))
+    painted[row * size + column] = True
+    return pixels.take(_nearest_painted(painted.reshape(size, size)), 0)
+
+
+@njit(cache=True, nogil=True)
+def _positions(texels: np.ndarray, face: np.ndarray, weights: np.ndarray, triangles: np.ndarray) -> np.ndarray:
+    points = np.zeros((len(texels), 3), np.float32)
+    for n, texel in enumerate(texels):
+        for corner in range(3):
+            for axis in range(3):
+                points[n, axis] += weights[texel, corner] * triangles[face[texel], corner, axis]
+    return points
+
+
+@njit(cache=True, nogil=True)
+def _nearest_painted(painted: np.ndarray) -> np.ndarray:
+    """[S, S]: the flat index of the nearest painted texel, by city blocks. Filled gutters keep mipmaps free of seams."""
+    size = len(painted)
+    nearest = np.arange(size * size, dtype=np.int32).reshape(size, size)
+    distance = np.where(painted, np.int32(0), np.int32(2 * size))
+    for step in (1, -1):
+        for y in range(size):
+            for x in range(size):
+                row, column = (y, x) if step == 1 else (size - 1 - y, size - 1 - x)
+                if y and distance[row - step, column] + 1 < distance[row, column]:
+                    distance[row, column], nearest[row, column] = (
+                        distance[row - step, column] + 1,
+                        nearest[row - step, column],
+                    )
+                if x and distance[row, column - step] + 1 < distance[row, column]:
+                    distance[row, column], nearest[row, column] = (
+                        distance[row, column - step] + 1,
+                        nearest[row, column - step],
+                    )
+    return nearest

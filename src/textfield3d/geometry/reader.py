@@ -1,0 +1,41 @@
+"""`read_mesh`: any supported file as one `Mesh`."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from textfield3d.errors import TextField3DError, reason
+from textfield3d.geometry.gltf import read_gltf
+from textfield3d.geometry.mesh import Mesh
+from textfield3d.geometry.sidecars import Sidecars, check_file_size
+
+MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl", ".dae")
+
+
+def read_mesh(path: str | os.PathLike[str], sidecars: Sidecars | None = None) -> Mesh:
+    """All the triangles of a glTF, GLB, OBJ, PLY, STL or COLLADA file, in world space and in the file's units."""
+    path = Path(path)
+    sidecars = sidecars or Sidecars(path)
+    suffix = path.suffix.lower()
+    try:
+        if suffix not in MESH_SUFFIXES:
+            raise TextField3DError(f"its extension is not one of {', '.join(MESH_SUFFIXES)}")
+        check_file_size(path)
+        if suffix in (".glb", ".gltf"):
+            parts = read_gltf(path, sidecars)
+        else:
+            from textfield3d.geometry.classic import read_classic  # Importing trimesh takes half a second.
+
+            parts = read_classic(path, sidecars)
+        parts = [part for part in parts if len(part.faces)]
+        if not parts:
+            raise TextField3DError("it has no triangles")
+        mesh = Mesh.join(parts)
+        if not np.isfinite(mesh.bounds).all():
+            raise TextField3DError("some of its coordinates are not finite")
+    except (TextField3DError, OSError) as error:
+        raise TextField3DError(f"cannot read {path}: {reason(error)}") from error
+    except Exception as error:  # A parser that meets a damaged file can fail in any way.
+        raise TextField3DError(f"cannot read {path}: it is damaged ({reason(error)})") from error
+    return mesh

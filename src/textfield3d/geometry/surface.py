@@ -1,0 +1,61 @@
+"""From a signed distance function to a clean, closed surface."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.ndimage import binary_dilation
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from textfield3d.geometry.mesh import area_vectors
+from textfield3d.geometry.tetrahedra import marching_tetrahedra
+
+_MIN_VOLUME = 0.0005  # of the cube: about a fishing rod
+_MIN_PIECE = 0.04  # of the largest piece's area
+_BAND = 1.5  # coarse cells
+
+
+def extract_surface(sdf: Callable[[np.ndarray], np.ndarray], cells: int) -> tuple[np.ndarray, np.ndarray]:
+    """Vertices and faces of `sdf`, a function from points [N, 3] to distances [N], in the cube from -0.5 to 0.5.
+
+    It is read at every other node of a grid of `cells`^3 (even), and between them only near the surface. The result is
+    never empty, and has no specks and no hidden cavities.
+    """
+
+    def read(nodes: np.ndarray) -> np.ndarray:
+        return sdf((nodes / cells - 0.5).astype(np.float32))
+
+    coarse = read(2 * np.indices((cells // 2 + 1,) * 3).reshape(3, -1).T).reshape((cells // 2 + 1,) * 3)
+    # A field with next to nothing inside is cut at a higher level, which thickens its faintest structure.
+    level = max(0.0, np.quantile(coarse[1:-1, 1:-1, 1:-1], _MIN_VOLUME) + 1e-6)
+    coarse = coarse - level
+    # A learned field can be steeper than a true distance, so a change of sign counts as near too.
+    near = (np.abs(coarse) < _BAND / cells) | (binary_dilation(coarse < 0) & binary_dilation(coarse >= 0))
+    grid, band = _upsampled(coarse, np.minimum), _upsampled(near, np.logical_or)
+    grid[band] = read(np.argwhere(band)) - level
+    for axis in range(3):
+        np.moveaxis(grid, axis, 0)[[0, -1]] = 1 / cells
+    vertices, faces = marching_tetrahedra(grid)
+    return _without_specks(vertices / cells - 0.5, faces)
+
+
+def _upsampled(grid: np.ndarray, combine: np.ufunc) -> np.ndarray:
+    for _ in range(3):
+        finer = np.repeat(grid, 2, 0)[:-1]
+        finer[1::2] = combine(grid[1:], grid[:-1])
+        grid = np.moveaxis(finer, 0, 2)
+    return np.ascontiguousarray(grid)
+
+
+def _without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    links = coo_array(
+        (np.ones(len(faces) * 2, bool), (faces[:, :2].ravel(), faces[:, 1:].ravel())), (len(vertices),) * 2
+    )
+    count, piece = connected_components(links, directed=False)
+    if count == 1:
+        return vertices, faces
+    vectors, face_piece = area_vectors(vertices, faces), piece[faces[:, 0]]
+    volumes = np.bincount(face_piece, np.einsum("fc,fc->f", vectors, vertices[faces[:, 0]]))
+    areas = np.bincount(face_piece, np.linalg.norm(vectors, axis=1)) * (volumes > 0)
+    kept = (areas >= _MIN_PIECE * areas.max())[piece]
+    return vertices[kept], (np.cumsum(kept) - 1)[faces[kept[faces[:, 0]]]]

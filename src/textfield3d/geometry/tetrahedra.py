@@ -1,0 +1,85 @@
+"""Marching tetrahedra on a deformable grid (DMTet).
+
+Each cube is cut into the six tetrahedra around its main diagonal. Neighbouring cubes then agree on their shared faces,
+so the surface is a closed manifold whenever the grid's border is outside. Corner c of a cube is at (c >> 2, c >> 1, c) & 1.
+"""
+
+import itertools
+
+import numpy as np
+from numba import njit
+
+CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
+_MIN_FRACTION = 0.01  # Keeping vertices off the nodes keeps triangles from having no area.
+
+
+def crossed_cells(inside: np.ndarray) -> np.ndarray:
+    """[X - 1, Y - 1, Z - 1]: the cubes whose corners disagree in `inside` [X, Y, Z]."""
+    some = every = inside
+    for _ in range(3):
+        some, every = np.moveaxis(some[1:] | some[:-1], 0, 2), np.moveaxis(every[1:] & every[:-1], 0, 2)
+    return some & ~every
+
+
+def marching_tetrahedra(sdf: np.ndarray, offsets: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Vertices [V, 3] and faces [F, 3] of the zero level of `sdf` [X, Y, Z], in units of cells.
+
+    `offsets` [X, Y, Z, 3] moves the nodes. Only crossed cubes are visited, and only their nodes' values matter.
+    """
+    inside = sdf < 0
+    cells = np.ravel_multi_index(np.nonzero(crossed_cells(inside)), sdf.shape)
+    steps = np.ravel_multi_index(tuple(CORNERS.T), sdf.shape)
+    edges, faces = _triangulate(inside.ravel(), cells, steps, _TRIANGLES, _COUNTS)
+    ends = np.stack(np.unravel_index(edges, sdf.shape), -1).astype(np.float64)  # [V, 2, 3]
+    if offsets is not None:
+        ends += offsets.reshape(-1, 3)[edges]
+    first, second = sdf.ravel()[edges.T]
+    fraction = np.clip(first / (first - second), _MIN_FRACTION, 1 - _MIN_FRACTION)[:, None]
+    return ends[:, 0] + fraction * (ends[:, 1] - ends[:, 0]), faces
+
+
+def _derive_table() -> tuple[np.ndarray, np.ndarray]:
+    """For each of a cube's 256 sign patterns: its triangles [12, 3, 2], as pairs of corners, and how many there are."""
+    triangles, counts = np.zeros((256, 12, 3, 2), np.int64), np.zeros(256, np.int64)
+    patterns = np.arange(256)
+    for first, second, _ in itertools.permutations((4, 2, 1)):
+        corners = (0, first, first + second, 7)
+        for size in (1, 2, 3):
+            for inner in itertools.combinations(corners, size):
+                outer = [corner for corner in corners if corner not in inner]
+                edges = np.array(list(itertools.product(inner, outer)))
+                matching = patterns[patterns & sum(1 << c for c in corners) == sum(1 << c for c in inner)]
+                for triangle in edges[[[0, 1, 2]] if size != 2 else [[0, 1, 3], [0, 3, 2]]]:
+                    a, b, c = CORNERS[triangle].sum(1)
+                    outwards = np.linalg.det([b - a, c - a, CORNERS[outer[0]] - CORNERS[inner[0]]]) > 0
+                    triangles[matching, counts[matching]] = np.sort(triangle if outwards else triangle[::-1], axis=1)
+                    counts[matching] += 1
+    return triangles, counts
+
+
+_TRIANGLES, _COUNTS = _derive_table()
+
+
+@njit(cache=True, nogil=True)
+def _triangulate(
+    inside: np.ndarray, cells: np.ndarray, steps: np.ndarray, triangles: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The crossed edges [V, 2] as pairs of nodes, and faces [F, 3] that index them."""
+    vertex_on = np.zeros((len(inside), 8), np.int32)  # One more than the vertex, by an edge's lower node and direction.
+    edges, faces = np.empty((19 * len(cells), 2), np.int64), np.empty((12 * len(cells), 3), np.int64)
+    vertex_count = face_count = 0
+    for cell in cells:
+        pattern = 0
+        for corner in range(8):
+            pattern |= inside[cell + steps[corner]] << corner
+        for triangle in range(counts[pattern]):
+            for k in range(3):
+                low, high = triangles[pattern, triangle, k, 0], triangles[pattern, triangle, k, 1]
+                node = cell + steps[low]
+                if not vertex_on[node, high - low]:
+                    edges[vertex_count, 0], edges[vertex_count, 1] = node, cell + steps[high]
+                    vertex_count += 1
+                    vertex_on[node, high - low] = vertex_count
+                faces[face_count, k] = vertex_on[node, high - low] - 1
+            face_count += 1
+    return edges[:vertex_count], faces[:face_count]

@@ -1,0 +1,1 @@
+"""From a prompt to a file: text, design, field, mesh, asset."""

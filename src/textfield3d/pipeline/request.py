@@ -1,0 +1,88 @@
+"""What a user may ask for. This imports nothing heavy, so a bad request is refused at once."""
+
+import numbers
+import secrets
+import unicodedata
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from textfield3d.errors import TextField3DError
+
+FORMATS = ("glb",)
+DEFAULT_FACES = 5000
+DEFAULT_TEXTURE_SIZE = 1024
+MAX_PROMPT_CHARACTERS = 2000
+MAX_COUNT = 100_000
+_MAX_SEED = 2**53 - 1  # JSON readers lose digits above this.
+
+
+@dataclass(frozen=True)
+class Request:
+    """Everything that decides one asset, besides the model."""
+
+    prompt: str
+    seed: int
+    texture_seed: int
+    faces: int
+    texture_size: int
+    size: float
+
+
+def plan(
+    prompt: str,
+    seed: int | None = None,
+    texture_seed: int | None = None,
+    count: int = 1,
+    faces: int = DEFAULT_FACES,
+    texture_size: int = DEFAULT_TEXTURE_SIZE,
+    size: float = 1.0,
+) -> list[Request]:
+    """`count` checked requests whose seeds count up from `seed`. The texture seed follows the seed unless it is given."""
+    count = _whole("count", count, 1, MAX_COUNT)
+    seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed, 0, _MAX_SEED - count + 1)
+    if not isinstance(size, numbers.Real) or not 1e-4 <= size <= 1e4:
+        raise TextField3DError(f"size must be from 0.0001 to 10,000 metres, not {size!r}")
+    first = Request(
+        clean_prompt(prompt),
+        seed,
+        seed if texture_seed is None else _whole("texture seed", texture_seed, 0, _MAX_SEED),
+        _whole("faces", faces, 200, 10_000_000),
+        _whole("texture size", texture_size, 64, 8192),
+        float(size),
+    )
+    return [
+        replace(first, seed=seed + n, texture_seed=first.texture_seed + n * (texture_seed is None))
+        for n in range(count)
+    ]
+
+
+def clean_prompt(prompt: str) -> str:
+    if not isinstance(prompt, str):
+        raise TextField3DError(f"the prompt must be text, not {type(prompt).__name__}")
+    if len(prompt) > MAX_PROMPT_CHARACTERS:
+        raise TextField3DError(f"the prompt has {len(prompt):,} characters; the limit is {MAX_PROMPT_CHARACTERS:,}")
+    prompt = " ".join(
+        "".join(c for c in unicodedata.normalize("NFC", prompt) if c.isprintable() or c.isspace()).split()
+    )
+    if not any(character.isalnum() for character in prompt):
+        raise TextField3DError(
+            f"the prompt {'has no words' if prompt else 'is empty'}; describe an object, such as 'a red armchair'"
+        )
+    return prompt
+
+
+def check_format(extension: str, path: Path | None = None) -> str:
+    """`extension`, in lower case and without its dot, if it can be written."""
+    name = extension.lower().removeprefix(".")
+    if name not in FORMATS:
+        cause = f"unknown extension .{name}" if name else "it has no extension"
+        raise TextField3DError(
+            f"cannot write {path or 'that format'}: {cause}; use {', '.join('.' + known for known in FORMATS)}"
+        )
+    return name
+
+
+def _whole(name: str, value: int, low: int, high: int) -> int:
+    if not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise TextField3DError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
+    return int(value)

@@ -1,0 +1,64 @@
+"""Text files and tables, as editors and spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from textfield3d.errors import TextField3DError, reason
+
+_HEADER_WITHIN = 20  # rows; titles and notes may come first
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with every kind of line end as \\n."""
+    try:
+        text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise TextField3DError(f"cannot read {path}: {reason(error)}") from error
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise TextField3DError(f"cannot read {path}: it is not UTF-8 text; save it again as UTF-8")
+    return text.removesuffix("\x1a")  # `copy` on Windows ends a joined file with this.
+
+
+def read_table(path: Path, keys: Collection[str]) -> list[tuple[int, dict[str, str]]]:
+    """The rows under the first row that has a column in `keys`, each with its line number. Empty cells are left out.
+
+    Column names come back in lower case with underscores. The separator is whichever splits the header.
+    """
+    text = read_text(path)
+    try:
+        for separator in sorted(",;\t|", key=lambda s: -len(_header(text, s, keys))):
+            if header := _header(text, separator, keys):
+                break
+        else:
+            raise TextField3DError(f"{path} has no header row with a column called {' or '.join(keys)}")
+        if repeated := sorted({name for name in header if name and header.count(name) > 1}):
+            raise TextField3DError(f"{path} has two columns called {repeated[0]}")
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except csv.Error as error:
+        raise TextField3DError(f"cannot read {path}: a quotation mark is out of place ({reason(error)})") from error
+
+    table = []
+    start = next(line for line, cells in rows if _names(cells) == header)
+    for line, cells in rows:
+        if line > start and any(cells) and _names(cells) != header:
+            if any(cells[len(header) :]):
+                raise TextField3DError(
+                    f"{path} line {line} has more cells than the header; quote text that has a {separator!r}"
+                )
+            table.append((line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}))
+    return table
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\s_-]+", "_", cell.strip().lower()) for cell in cells]
+
+
+def _header(text: str, separator: str, keys: Collection[str]) -> list[str]:
+    rows = csv.reader(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], delimiter=separator, skipinitialspace=True)
+    return next((names for names in map(_names, rows) if set(names) & set(keys)), [])

@@ -1,0 +1,135 @@
+"""The bundled model and the real encoder, through Python."""
+
+import json
+import socket
+import subprocess
+
+import numpy as np
+import pytest
+from helpers import ROOT, assert_closed, need, surface_colours
+
+import textfield3d
+from textfield3d import TextField3DError
+from textfield3d.pipeline.model import BUNDLED
+
+CONSUMERS = ROOT / "tests/consumers"
+
+
+@pytest.fixture(scope="module")
+def armchair(model, tmp_path_factory):
+    return model.generate("a red armchair", seed=0).save(tmp_path_factory.mktemp("made") / "armchair.glb")
+
+
+def test_bundled_model_is_small():
+    sizes = [file.stat().st_size for file in BUNDLED.iterdir()]
+    assert max(sizes) < 16 * 2**20
+    assert sum(sizes) <= 60e6
+
+
+def test_default_file_follows_the_conventions(armchair):
+    mesh = textfield3d.read_mesh(armchair)
+    low, high = mesh.bounds
+    assert 4998 <= len(mesh.faces) <= 5000
+    assert mesh.textures[0].pixels.shape == (1024, 1024, 3)
+    np.testing.assert_allclose(
+        [low[1], low[0] + high[0], low[2] + high[2], (high - low).max()], [0, 0, 0, 1], atol=1e-6
+    )
+    assert mesh.vertices[mesh.vertices[:, 1] > 0.9 * high[1], 2].mean() < 0  # The backrest is behind, so it faces +Z.
+
+
+@pytest.mark.parametrize(("word", "channel"), [("red", 0), ("green", 1), ("blue", 2)])
+def test_colour_words_are_obeyed(model, word, channel):
+    colour = np.median(surface_colours(model.generate(f"a {word} armchair", seed=0, texture_size=128).mesh)[1], 0)
+    assert colour[channel] > 1.5 * np.delete(colour, channel).max()
+
+
+@pytest.mark.parametrize(
+    "prompt", ["a chandelier", "a spider web", "a needle", "smoke", "xqzzy 7", "一把椅子", "the idea of justice"]
+)
+@pytest.mark.parametrize("faces", [200, 5000])
+def test_any_prompt_gives_a_closed_mesh_without_specks(model, prompt, faces):
+    mesh = model.generate(prompt, seed=faces, faces=faces, texture_size=64).mesh
+    assert len(mesh.faces) <= faces
+    areas = [piece.area for piece in assert_closed(mesh.vertices.astype(np.float32), mesh.faces).split(repair=False)]
+    assert min(areas) > 0.02 * max(areas)
+
+
+def test_seeds(model):
+    drawn = model.generate("a car", texture_size=64)
+    assert model.generate("a car", seed=drawn.request.seed, texture_size=64).to_glb() == drawn.to_glb()
+    first, second = model.generate("a car", seed=7, count=2, texture_size=64)
+    assert second.to_glb() == model.generate("a car", seed=8, texture_size=64).to_glb()
+    assert not np.array_equal(first.mesh.vertices, second.mesh.vertices)
+
+
+def test_texture_seeds_change_only_the_texture(model):
+    first, *others = (model.generate("a car", seed=0, texture_seed=seed, texture_size=64).mesh for seed in range(5))
+    for other in others:
+        np.testing.assert_array_equal(first.vertices, other.vertices)
+        np.testing.assert_array_equal(first.uvs, other.uvs)
+        assert not np.array_equal(first.textures[0].pixels, other.textures[0].pixels)
+
+
+def test_size_is_the_longest_side(model):
+    assert np.ptp(model.generate("a door", size=2.1, texture_size=64).mesh.bounds, axis=0).max() == pytest.approx(2.1)
+
+
+def test_a_long_prompt_warns(model):
+    with pytest.warns(UserWarning, match="first 64 tokens"):
+        model.generate("a very " * 40 + "old chair", texture_size=64)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"prompt": " \n\u200b"}, "empty"),
+        ({"prompt": "?!"}, "no words"),
+        ({"prompt": "a" * 2001}, "2,000"),
+        ({"prompt": None}, "must be text"),
+        ({"seed": -1}, "seed"),
+        ({"seed": 1.5}, "whole number"),
+        ({"count": 0}, "count"),
+        ({"faces": 10}, "faces"),
+        ({"texture_size": 8193}, "8,192"),
+        ({"size": float("nan")}, "size"),
+    ],
+)
+def test_bad_arguments(model, arguments, cause):
+    with pytest.raises(TextField3DError, match=cause):
+        model.generate(**{"prompt": "a cup"} | arguments)
+
+
+def test_no_connection_is_tried_once_the_encoder_is_here(armchair, monkeypatch):
+    tried = []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: tried.append(address))
+    monkeypatch.setattr(socket.socket, "connect", lambda *address: tried.append(address))
+    assert textfield3d.load().generate("a red armchair", seed=0).to_glb() == armchair.read_bytes()
+    assert not tried
+
+
+def test_khronos_validator_finds_nothing(model, armchair, tmp_path):
+    need("node", (CONSUMERS / "node_modules").is_dir())
+    others = [model.generate('a "tree" <é>', seed=1, faces=n).save(tmp_path / f"{n}.glb") for n in (200, 200_000)]
+    output = subprocess.check_output(["node", CONSUMERS / "validate.js", armchair, *others])
+    assert [issues["messages"] for issues in json.loads(output)] == [[], [], []]
+
+
+def test_blender_imports_it_upright_and_coloured(armchair):
+    need("blender")
+    command = [
+        "blender",
+        "--background",
+        "--factory-startup",
+        "--python",
+        CONSUMERS / "blender_import.py",
+        "--",
+        armchair,
+    ]
+    output = subprocess.check_output(
+        command, text=True, env={"PATH": "/usr/bin:/bin"}
+    )  # Not the virtual environment's Python.
+    found = json.loads(output.split("FOUND")[1].splitlines()[0])
+    width, height, depth = textfield3d.read_mesh(armchair).bounds[1]
+    np.testing.assert_allclose([found["low"], found["high"]], [(-width, -depth, 0), (width, depth, height)], atol=1e-5)
+    assert found["metallic"] == 0
+    assert found["colour"][0] > 2 * max(found["colour"][1:])
