@@ -1,4 +1,4 @@
-"""`prepare`: an asset folder becomes a dataset. Work is saved in small shards, so a second run does only what is left."""
+"""`prepare`: an asset folder becomes a dataset. It saves small shards, so a second run does only what is left."""
 
 import os
 import time

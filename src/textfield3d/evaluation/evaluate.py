@@ -47,7 +47,7 @@ def evaluate(
     seeds: int = 3,
     device: str = "cpu",
 ) -> Report:
-    """Write report.json and sheet.png, which shows seed 0, to `output`; with `data`, the baseline and lookup.png too."""
+    """Write report.json and sheet.png (of seed 0) to `output`; with `data`, the baseline and lookup.png too."""
     prompts = _prompts(prompt_file, data)
     dataset = Dataset(data) if data else None
     check_writable(output)

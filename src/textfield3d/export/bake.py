@@ -43,7 +43,7 @@ def _positions(texels: np.ndarray, face: np.ndarray, weights: np.ndarray, triang
 
 @njit(cache=True, nogil=True)
 def _nearest_painted(painted: np.ndarray) -> np.ndarray:
-    """[S, S]: the flat index of the nearest painted texel, by city blocks. Filled gutters keep mipmaps free of seams."""
+    """[S, S]: the flat index of the nearest painted texel, by city blocks. Filled gutters keep seams out of mipmaps."""
     size = len(painted)
     nearest = np.arange(size * size, dtype=np.int32).reshape(size, size)
     distance = np.where(painted, np.int32(0), np.int32(2 * size))

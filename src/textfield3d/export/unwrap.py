@@ -126,7 +126,7 @@ def _pack(flat: np.ndarray, boxes: np.ndarray, owner: np.ndarray, size: int) -> 
 
 @njit(cache=True, nogil=True)
 def _shelve(boxes: np.ndarray, order: np.ndarray, places: np.ndarray) -> bool:
-    """Put each box, tallest first, in the first free space that holds it. What it leaves beside and below stays free."""
+    """Put each box, tallest first, in the first free space that holds it. The rest of that space stays free."""
     spaces = np.zeros((len(boxes) + 1, 4))  # x, y, width, height; the first is the floor that has no shelf yet
     spaces[0, 2:] = 1
     for count, box in enumerate(order):

@@ -106,7 +106,7 @@ class Mesh:
         )
 
     def transformed(self, matrix: np.ndarray) -> "Mesh":
-        """The mesh moved by a 4 x 4 `matrix`. A mirroring matrix also reverses the winding, so outside stays outside."""
+        """The mesh moved by a 4 x 4 `matrix`. A mirror also reverses the winding, so outside stays outside."""
         linear = matrix[:3, :3]
         moved = {
             "vertices": self.vertices @ linear.T + matrix[:3, 3],

@@ -7,7 +7,7 @@ from textfield3d.geometry.mesh import area_vectors
 
 
 def triangulate(corners: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Triangles [F, 3] that index `corners` [N, 3], which lists one polygon after another; `sizes` [P] are their lengths.
+    """Triangles [F, 3] that index `corners` [N, 3], which lists one polygon after another; `sizes` [P] counts each.
 
     A fan from the first corner serves unless it folds back on itself, as it can in a concave polygon.
     """

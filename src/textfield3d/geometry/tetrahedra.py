@@ -1,7 +1,8 @@
 """Marching tetrahedra on a deformable grid (DMTet).
 
 Each cube is cut into the six tetrahedra around its main diagonal. Neighbouring cubes then agree on their shared faces,
-so the surface is a closed manifold whenever the grid's border is outside. Corner c of a cube is at (c >> 2, c >> 1, c) & 1.
+so the surface is a closed manifold whenever the grid's border is outside.
+Corner c of a cube is at (c >> 2, c >> 1, c) & 1.
 """
 
 import itertools

@@ -86,11 +86,11 @@ class Generator(nn.Module):
         )
 
     def geometry_branch(self, w1: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
-        """The backbone's code [B, code_size], and the log of the scale [B, 3] that gives its field the right proportions."""
+        """The backbone's code [B, code_size], and the log scale [B, 3] that gives its field the right proportions."""
         return w1[:, :-3], log_proportions(w1) + self.stretch(noisy_text)
 
     def texture_branch(self, w2: Tensor, noisy_text: Tensor) -> Tensor:
-        """The sRGB palette [B, PARTS, 3]. The text says whether to repaint and in what; w2 says which parts, and how dark."""
+        """The sRGB palette [B, PARTS, 3]. The text says whether to repaint and in what; w2, where and how dark."""
         own = w2[:, : 3 * PARTS].unflatten(1, (PARTS, 3)) / _COLOUR_GAIN + 0.5
         strength, colour = self.paint(noisy_text).float().sigmoid()[:, None].split([1, 3], -1)
         chosen, shade = self.painted_parts(w2).float().sigmoid()[..., None].chunk(2, 1)

@@ -38,6 +38,6 @@ class NoisyTextField(nn.Module):
         return normalize(t + (self.variance(t).detach() / width).sqrt() * noise, dim=-1) * width**0.5
 
     def coverage_loss(self, t: Tensor, other: Tensor) -> Tensor:
-        """The Gaussian likelihood, under t's field, of another description of the same object. Vague texts get wide fields."""
+        """The likelihood, under t's field, of another caption of the same object. Vague texts get wide fields."""
         variance = self.variance(t)
         return ((other - t).square().sum(-1, keepdim=True) / variance + variance.log()).mean() / 2

@@ -37,7 +37,7 @@ def plan(
     texture_size: int = DEFAULT_TEXTURE_SIZE,
     size: float = 1.0,
 ) -> list[Request]:
-    """`count` checked requests whose seeds count up from `seed`. The texture seed follows the seed unless it is given."""
+    """`count` checked requests whose seeds count up from `seed`. The texture seed follows the seed unless given."""
     count = _whole("count", count, 1, MAX_COUNT)
     seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed, 0, _MAX_SEED - count + 1)
     if not isinstance(size, numbers.Real) or not 1e-4 <= size <= 1e4:

@@ -1,6 +1,6 @@
 """The fit stage: learn the backbone, and a code for each object, from its signed distances and colours.
 
-This is a departure from the paper. It gives thousands of exact targets a sample, where a discriminator gives one number.
+Departure from the paper: this gives thousands of exact targets a sample, where a discriminator gives one number.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -47,7 +47,7 @@ class Fit:
             p for part in (backbone.expand, backbone.refine, backbone.decoder) for p in part.parameters() if p.ndim == 2
         ]
         rest = [p for p in backbone.parameters() if all(p is not other for other in (stem, *matrices))]
-        groups = [{"params": [stem], "lr": settings.stem_rate, "weight_decay": 0.05}, {"params": rest}]
+        groups: list[dict] = [{"params": [stem], "lr": settings.stem_rate, "weight_decay": 0.05}, {"params": rest}]
         self.optimisers: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(groups, settings.rate, betas=(0.9, 0.99), weight_decay=0, fused=True),
             Muon(matrices, settings.matrix_rate, weight_decay=0.05),
@@ -99,7 +99,7 @@ class Fit:
             distance, logits = self.backbone.decode(self.backbone.refined(coarse), (points[..., :3] + 0.5) / 256 - 0.5)
         _, sdf, albedo, part = points.mT.contiguous().split([3, 1, 3, 1], 1)  # the bytes of a POINT
         target = sdf[:, 0].view(torch.int8) / 127
-        # Soft occupancy spends the effort at the surface, and leaves a distance there: logit 8 d against logit 8 target.
+        # Soft occupancy spends the effort at the surface, and its logit there is still a distance.
         shape_loss = binary_cross_entropy_with_logits(8 * distance, torch.sigmoid(8 * target))
 
         near = (target.abs() < _NEAR).float()

@@ -1,4 +1,4 @@
-"""The map stage: learn the text field, both mappings and the text's route into both branches. The backbone is frozen."""
+"""The map stage: on a frozen backbone, learn the text field, both mappings and the text's route into both branches."""
 
 import torch
 from torch import Tensor

@@ -15,7 +15,7 @@ from textfield3d.tables import read_text
 class FitSettings(Section):
     steps: PositiveInt = 24_000
     batch_size: PositiveInt = 96
-    points: int = Field(1536, gt=0, le=POINTS)  # per object and step
+    points: int = Field(default=1536, gt=0, le=POINTS)  # per object and step
     stem_rate: PositiveFloat = 8e-4
     matrix_rate: PositiveFloat = 8e-3
     rate: PositiveFloat = 2e-3
@@ -32,7 +32,7 @@ class MapSettings(Section):
 class Settings(Section):
     """The defaults are the `laptop` preset, which made the bundled model."""
 
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     architecture: Architecture = Architecture()
     fit: FitSettings = FitSettings()
     map: MapSettings = MapSettings()
@@ -68,7 +68,7 @@ def resolve_settings(preset: str = "laptop", config: Path | None = None, seed: i
     try:
         for key, value in (tomllib.loads(read_text(config)) if config else {}).items():
             values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-        return Settings(**values | ({} if seed is None else {"seed": seed}))
+        return Settings.model_validate(values | ({} if seed is None else {"seed": seed}))
     except tomllib.TOMLDecodeError as error:
         raise TextField3DError(f"{config} is not valid TOML: {reason(error)}") from error
     except ValidationError as error:

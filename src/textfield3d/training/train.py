@@ -24,7 +24,7 @@ def train(
     device: str = "cpu",
     on_prepared: Callable[[Summary], object] = lambda _: None,
 ) -> Run:
-    """Train, or resume. If `source` is an asset folder, `on_prepared` hears what became of it before training starts."""
+    """Train, or resume. If `source` is an asset folder, `on_prepared` hears what became of it before the first step."""
     if minutes is not None and not 0 < minutes < math.inf:
         raise TextField3DError(f"minutes must be above 0, not {minutes}")
     work = output / "training"

@@ -58,7 +58,8 @@ class Trainer:
             for name, now in {"settings": settings, "minutes": minutes, "data": digest.hexdigest()}.items():
                 if getattr(self.run, name) != now:
                     raise TextField3DError(
-                        f"{folder.parent} holds a run with different {name}; repeat its command to resume it, or choose another folder"
+                        f"{folder.parent} holds a run with different {name}; "
+                        "repeat its command to resume it, or choose another folder"
                     )
             self._initialise()
             restore_state(self.checkpoint, self._state())
