@@ -72,6 +72,7 @@ def test_baked_colours_survive_the_file(tmp_path):
     (tmp_path / "a.glb").write_bytes(encode_glb(mesh, "lumps", {}))
 
     points, colours = surface_colours(read_mesh(tmp_path / "a.glb"), 20_000)
-    assert np.abs(colours - (points + 0.5)).max() < 0.04
+    # Where a chart curls round to touch itself, filtering mixes a texel or two of its ends.
+    assert np.quantile(np.abs(colours - (points + 0.5)).max(1), 0.999) < 0.01
     other = trimesh.load_mesh(tmp_path / "a.glb", process=False)
     assert np.abs(other.visual.to_color().vertex_colors[:, :3] / 255 - (other.vertices + 0.5)).max() < 0.04

@@ -14,21 +14,35 @@ _TEXELS_AT_ONCE = 1 << 20
 def bake(atlas: Atlas, vertices: np.ndarray, colour: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     """[S, S, 3] uint8. `colour` takes points [N, 3], in the space of the atlas's `vertices` [W, 3], to sRGB [N, 3]."""
     size = len(atlas.texels.face)
-    pixels, painted = np.zeros((size * size, 3), np.uint8), atlas.texels.face.ravel() >= 0
-    vertices = vertices.astype(np.float32)
-
-    # A chart thinner than a texel may cover no texel's centre, so every vertex paints its own texel first.
-    column, row = (atlas.uvs * size).astype(np.int64).T
-    pixels[row * size + column] = to_bytes(colour(vertices))
+    face, weights = atlas.texels.face.copy(), atlas.texels.weights.copy()
+    _claim_edges(atlas.uvs[atlas.faces] * size, face, weights)
+    pixels, painted = np.zeros((size * size, 3), np.uint8), face.ravel() >= 0
+    triangles = vertices.astype(np.float32)[atlas.faces]
     for start in range(0, size * size, _TEXELS_AT_ONCE):
         texels = start + np.flatnonzero(painted[start : start + _TEXELS_AT_ONCE])
         if len(texels):
-            points = _positions(
-                texels, atlas.texels.face.ravel(), atlas.texels.weights.reshape(-1, 3), vertices[atlas.faces]
-            )
-            pixels[texels] = to_bytes(colour(points))
-    painted[row * size + column] = True
+            pixels[texels] = to_bytes(colour(_positions(texels, face.ravel(), weights.reshape(-1, 3), triangles)))
     return pixels.take(_nearest_painted(painted.reshape(size, size)), 0)
+
+
+@njit(cache=True, nogil=True)
+def _claim_edges(corners: np.ndarray, face: np.ndarray, weights: np.ndarray) -> None:
+    """Give the free texels under the edges of `corners` [F, 3, 2] to those edges. A thin chart covers no centre."""
+    for triangle in range(len(corners)):
+        for start in range(3):
+            end = (start + 1) % 3
+            x, y = corners[triangle, start, 0], corners[triangle, start, 1]
+            dx, dy = corners[triangle, end, 0] - x, corners[triangle, end, 1] - y
+            steps = int(max(abs(dx), abs(dy))) + 1
+            for step in range(steps):
+                along = step / steps
+                column, row = int(x + along * dx), int(y + along * dy)
+                if face[row, column] < 0:
+                    face[row, column], weights[row, column, start], weights[row, column, end] = (
+                        triangle,
+                        1 - along,
+                        along,
+                    )
 
 
 @njit(cache=True, nogil=True)

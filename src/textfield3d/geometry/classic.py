@@ -143,7 +143,7 @@ def _ply_or_stl(path: Path, sidecars: Sidecars) -> Iterator[Mesh]:
 
 def _collada(path: Path, sidecars: Sidecars) -> Iterator[Mesh]:
     """The file states its up axis, so it is turned to Y up."""
-    document = collada.Collada(io.BytesIO(path.read_bytes()), ignore=[collada.DaeUnsupportedError])
+    document = collada.Collada(io.BytesIO(path.read_bytes()), ignore=[collada.common.DaeUnsupportedError])
     upright = np.eye(4)
     upright[:3, :3] = _TO_Y_UP.get(document.assetInfo.upaxis, np.eye(3))
     scene = document.scene or document.scenes[0]
