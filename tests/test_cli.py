@@ -84,8 +84,26 @@ def test_the_command_starts_without_heavy_imports():
         ("a.txt", "\ufeffa cup, tall \r\n\r\n# kitchen\r\n\ta\u00a0 café\r\n\x1a"),
         ("a.txt", "a cup, tall\ra cafe\u0301"),
         ("a.CSV", 'Prompt\n"a cup, tall"\n\na café\n'),
+        ("a.csv", "prompt\na cup, tall\na café\n"),
+        ("a.csv", "Props for level 2\nid;prompt;remarks\n1;a cup, tall;\n2;a café;urgent\n"),
     ],
 )
 def test_prompt_files_however_they_were_saved(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
     assert read_prompts(tmp_path / name) == ["a cup, tall", "a café"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("prompt,size\na door,2\n", "column called size"), ("prompt,remarks\na cup,\n,urgent\n", "line 3: .* empty")],
+)
+def test_prompt_tables_that_cannot_be_followed(tmp_path, text, cause):
+    (tmp_path / "a.csv").write_text(text)
+    with pytest.raises(TextField3DError, match=cause):
+        read_prompts(tmp_path / "a.csv")
+
+
+def test_a_narrow_pipe_takes_any_prompt(tiny_model, tmp_path):
+    result = run_cli("generate", "球", "--seed", 0, "--model", tiny_model, cwd=tmp_path, PYTHONIOENCODING="ascii")
+    assert result.stdout.startswith("\\u7403-0.glb")
+    assert (tmp_path / "球-0.glb").exists()

@@ -204,3 +204,10 @@ def test_rubbish_gives_one_line(tmp_path, name, content):
 def test_textures_wrap_and_filter_in_linear_light(wrap, red):
     texture = Texture(np.array([[(0, 0, 0), (255, 0, 0)]], np.uint8), (wrap, wrap))
     np.testing.assert_allclose(texture.sample(np.array([(1.25, 0.5), (1.75, 0.5), (0.5, 0.5)]))[:, 0], red)
+
+
+def test_an_emptied_material_library_is_named(tmp_path):
+    (tmp_path / "a.mtl").touch()
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl oak\nf 1 2 3\n")
+    with pytest.raises(TextField3DError, match=r"material oak, but a\.mtl defines none"):
+        read_mesh(tmp_path / "a.obj")

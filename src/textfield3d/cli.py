@@ -1,5 +1,6 @@
 """The command line: arguments and display. Commands import what they need when they run."""
 
+import io
 import json
 import sys
 import warnings
@@ -150,6 +151,8 @@ def _show_summary(summary: "Summary") -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot carry every prompt's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app(prog_name="textfield3d")

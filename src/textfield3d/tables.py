@@ -31,7 +31,8 @@ def read_table(path: Path, keys: Collection[str]) -> list[tuple[int, dict[str, s
     """
     text = read_text(path)
     try:
-        for separator in sorted(",;\t|", key=lambda s: -len(_header(text, s, keys))):
+        # A lone column ties, and is then split at tabs, so that its text may hold bare commas.
+        for separator in sorted("\t,;|", key=lambda s: -len(_header(text, s, keys))):
             if header := _header(text, separator, keys):
                 break
         else:

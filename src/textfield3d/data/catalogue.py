@@ -13,21 +13,7 @@ from textfield3d.tables import read_table
 
 _SPLITS = {"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
-_FILLER = {
-    "model",
-    "models",
-    "mesh",
-    "scene",
-    "untitled",
-    "normalized",
-    "sm",
-    "lod",
-    "final",
-    "copy",
-    "glb",
-    "gltf",
-    "obj",
-}
+_FILLER = re.compile("models?|mesh|scene|untitled|normalized|sm|lod|final|copy|glb|gltf|obj")
 
 
 @dataclass(frozen=True)
@@ -79,7 +65,8 @@ def _key(file: str) -> str:
 def _entry(file: str, folder: Path, place: str, row: dict[str, str]) -> Entry:
     row = {column: " ".join(unicodedata.normalize("NFC", cell).lower().split()) for column, cell in row.items()}
     path = folder.resolve() / file
-    spoken = (_words(part) for part in (path.stem, *reversed(path.parent.parts[-len(Path(file).parts) :])))
+    folders = reversed(path.parent.parts[-len(Path(file).parts) :])
+    spoken = (_words(path.stem), row.get("category"), *map(_words, folders))
     name = row.get("name") or row.get("caption") or row.get("text") or next(filter(None, spoken), "object")
     split, coloured = row.get("split", "train"), row.get("coloured", row.get("colored", "true"))
     if split not in _SPLITS:
@@ -93,4 +80,4 @@ def _entry(file: str, folder: Path, place: str, row: dict[str, str]) -> Entry:
 def _words(stem: str) -> str:
     """'SM_OakTable_02' says 'oak table'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", stem))
-    return " ".join(word for word in re.findall(r"[^\W\d_]{2,}", spaced.lower()) if word not in _FILLER)
+    return " ".join(word for word in re.findall(r"[^\W\d_]{2,}", spaced.lower()) if not _FILLER.fullmatch(word))

@@ -15,6 +15,7 @@ import collada
 import numpy as np
 import trimesh
 
+from textfield3d.errors import TextField3DError
 from textfield3d.geometry.colour import to_linear
 from textfield3d.geometry.mesh import Mesh, Texture, check_triangle_count
 from textfield3d.geometry.polygons import triangulate
@@ -23,6 +24,7 @@ from textfield3d.geometry.sidecars import Sidecars, decode_texture
 _MAP_OPTIONS = re.compile(
     r"^(-(?:[ost]|mm|bm|boost|texres)(\s+-?[\d.]+(?=\s))+\s+|-(?:blend[uv]|cc|clamp|imfchan|type)\s+\S+\s+)*"
 )
+_NO_MATERIAL = {"", "None", "(null)", "default"}  # What exporters write for faces that have none.
 _TO_Y_UP = {"Z_UP": [[1, 0, 0], [0, 0, 1], [0, -1, 0]], "X_UP": [[0, -1, 0], [1, 0, 0], [0, 0, 1]]}
 
 
@@ -76,6 +78,8 @@ def _obj(path: Path, sidecars: Sidecars) -> Iterator[Mesh]:
             material = arguments
         elif keyword == "mtllib":
             materials |= _materials(arguments, sidecars)
+    if sidecars.opened and not materials and (used := sorted(corners.keys() - _NO_MATERIAL)):
+        raise TextField3DError(f"it uses the material {used[0]}, but {sidecars.opened[0].name} defines none")
 
     vertices = np.array([row[:3] for row in rows["v"]], float)
     all_uvs = np.array([["0", "0"], *([*row, "0"][:2] for row in rows["vt"])], float)
@@ -92,9 +96,8 @@ def _obj(path: Path, sidecars: Sidecars) -> Iterator[Mesh]:
         settings = materials.get(material, {})
         colours = None if painted is None else painted[vertex - 1]
         uvs = texture = None
-        if (
-            "map_kd" in settings and uv.any()
-        ):  # The map replaces Kd, which exporters leave at a default grey or at black.
+        # The map replaces Kd, which exporters leave at a default grey or at black.
+        if "map_kd" in settings and uv.any():
             name = _MAP_OPTIONS.sub("", settings["map_kd"]).strip('"')
             texture = textures[name] = textures.get(name) or _texture(sidecars, name)
             uvs = _top_left(
