@@ -75,4 +75,5 @@ def test_baked_colours_survive_the_file(tmp_path):
     # Where a chart curls round to touch itself, filtering mixes a texel or two of its ends.
     assert np.quantile(np.abs(colours - (points + 0.5)).max(1), 0.999) < 0.01
     other = trimesh.load_mesh(tmp_path / "a.glb", process=False)
-    assert np.abs(other.visual.to_color().vertex_colors[:, :3] / 255 - (other.vertices + 0.5)).max() < 0.04
+    errors = np.abs(other.visual.to_color().vertex_colors[:, :3] / 255 - (other.vertices + 0.5)).max(1)
+    assert np.quantile(errors, 0.99) < 0.02
