@@ -49,7 +49,7 @@ def test_coverage_gives_vague_texts_wider_fields():
 def test_mapping_samples_each_mode_of_its_condition():
     torch.manual_seed(0)
     codes, conditions = torch.randn(4, 16), torch.eye(2).repeat_interleave(2, 0) * 4
-    mapping = Mapping(16, 2, 48, 2)
+    mapping = Mapping(16, 2, 48, 192)
     optimiser = torch.optim.Adam(mapping.parameters(), 0.004)
     for _ in range(300):
         optimiser.zero_grad()

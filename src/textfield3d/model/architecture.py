@@ -19,7 +19,7 @@ class Architecture(Section):
     refine_width: PositiveInt = 192
     plane_channels: PositiveInt = 32
     decoder_width: PositiveInt = 64
-    geometry_mapping_width: PositiveInt = 768
-    geometry_mapping_depth: PositiveInt = 4
+    geometry_mapping_width: PositiveInt = 640
+    geometry_mapping_hidden: PositiveInt = 8192
     texture_mapping_width: PositiveInt = 384
-    texture_mapping_depth: PositiveInt = 3
+    texture_mapping_hidden: PositiveInt = 3072

@@ -6,19 +6,30 @@ shared network doubles their resolution, and an MLP decodes the features at a po
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import rms_norm
+from torch.nn.functional import rms_norm, silu
 
 from textfield3d.geometry.field import PARTS
 from textfield3d.model.architecture import Architecture
-from textfield3d.model.mapping import Gated
 from textfield3d.model.triplane import sample_planes
+
+
+class _Gated(nn.Module):
+    """A SwiGLU layer."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        self.linear = nn.Linear(inputs, 2 * outputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        gate, value = self.linear(x).chunk(2, -1)
+        return silu(gate) * value
 
 
 class Backbone(nn.Module):
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
         nodes = sizes.plane_cells + 1
-        self.expand = Gated(sizes.code_size, sizes.stem_width)
+        self.expand = _Gated(sizes.code_size, sizes.stem_width)
         self.stem = nn.Linear(sizes.stem_width, 3 * nodes * nodes * sizes.stem_channels, bias=False)
         self.constant = nn.Parameter(torch.zeros(3, nodes, nodes, sizes.stem_channels))
         self.refine = nn.Sequential(

@@ -21,7 +21,8 @@ from textfield3d.model.text_field import NoisyTextField
 # These bring the entries of the codes to order one.
 _PROPORTION_GAIN, _COLOUR_GAIN, _SHARE_GAIN = 4.0, 4.0, 3.0
 _TYPICAL_SHRINK = 0.4
-_GUIDANCE = 1.5
+_GUIDANCE = 2.0
+_TEXT_NOISE = 0.4  # Sampling near the middle of the text's field follows the prompt better than sampling all of it.
 
 
 class Design(NamedTuple):
@@ -59,9 +60,9 @@ class Generator(nn.Module):
         w1_size, w2_size = sizes.code_size + 3, 4 * PARTS
         self.backbone = Backbone(sizes)
         self.text_field = NoisyTextField(text_width)
-        self.f_geo = Mapping(w1_size, text_width, sizes.geometry_mapping_width, sizes.geometry_mapping_depth)
+        self.f_geo = Mapping(w1_size, text_width, sizes.geometry_mapping_width, sizes.geometry_mapping_hidden)
         # It sees w1 because the shape decides which part is which.
-        self.f_tex = Mapping(w2_size, text_width + w1_size, sizes.texture_mapping_width, sizes.texture_mapping_depth)
+        self.f_tex = Mapping(w2_size, text_width + w1_size, sizes.texture_mapping_width, sizes.texture_mapping_hidden)
         self.stretch = _mlp(text_width, 3)
         self.paint = _mlp(text_width, 4)
         self.painted_parts = _mlp(w2_size, 2 * PARTS)
@@ -76,7 +77,7 @@ class Generator(nn.Module):
             )
 
         t = self.text_field.centred(embedding.to(self.text_field.centre)[None])
-        noisy_text = self.text_field(t, noise(seed, 0, t.shape[1]))
+        noisy_text = self.text_field(t, _TEXT_NOISE * noise(seed, 0, t.shape[1]))
         w1 = self.f_geo(noise(seed, 1, self.f_geo.code_size), noisy_text, _GUIDANCE)
         w2 = self.f_tex(noise(texture_seed, 2, self.f_tex.code_size), torch.cat([noisy_text, w1], -1))
         code, log_scale = self.geometry_branch(w1, noisy_text)

@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import l1_loss
+from torch.nn.functional import l1_loss, normalize
 
 from textfield3d.data.dataset import Dataset
 from textfield3d.hardware import mixed_precision
@@ -15,6 +15,7 @@ _DONORS = 8
 _BORROW = 0.3
 _CODE_NOISE = 0.3  # The texture mapping will meet sampled shape codes, which are near the fitted ones but not on them.
 _GREY = 0.7
+_MANY_OBJECTS = 200
 
 
 class Map:
@@ -35,6 +36,8 @@ class Map:
         embeddings = dataset.embeddings([caption.text for caption in captions]).to(device)
         generator.text_field.centre.copy_(embeddings.mean(0))
         self.texts = generator.text_field.centred(embeddings)
+        # Few objects' captions span few directions, so the same length would go much further along each.
+        self.distraction = settings.distraction * min(1, len(items) / _MANY_OBJECTS) ** 0.5
 
         # One row for each object.
         self.w1 = geometry_code(codes, dataset.column("proportions").to(device))
@@ -65,6 +68,15 @@ class Map:
         similarity, index = (torch.cat(column) for column in zip(*nearest, strict=True))
         return lenders[index].where((similarity > 0.999) & plain[:, None] | ~self.coloured[:, None], own[:, None])
 
+    def _distracted(self, t: Tensor) -> Tensor:
+        """Departure: `t` [B, d] plus a random blend of other captions.
+
+        A new wording differs from a caption along the few directions that texts use, which even noise hardly visits.
+        """
+        others = self.texts[torch.randint(len(self.texts), t.shape[:1], device=t.device)]
+        blend = normalize(torch.randn(len(t), len(t), device=t.device) @ others, dim=-1)
+        return normalize(t + self.distraction * torch.rand_like(t[:, :1]) * blend, dim=-1)
+
     def gradients(self, rate_factor: float) -> dict[str, float]:
         generator = self.generator
         rows = torch.multinomial(self.weights, self.settings.batch_size, replacement=True)
@@ -81,7 +93,7 @@ class Map:
         painted = torch.where(colours[:, :1, None] >= 0, recoloured(palette, shares, colours), palette)
 
         with mixed_precision(t.device):
-            noisy_text = generator.text_field(t, torch.randn_like(t))
+            noisy_text = generator.text_field(self._distracted(t), torch.randn_like(t))
             seen_w1 = w1 + _CODE_NOISE * torch.randn_like(w1)
             stretch = generator.geometry_branch(w1, noisy_text)[1] - log_proportions(w1)
             colour_errors = (generator.texture_branch(w2, noisy_text) - painted).abs().mean(-1)

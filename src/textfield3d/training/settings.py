@@ -24,9 +24,10 @@ class FitSettings(Section):
 
 
 class MapSettings(Section):
-    steps: PositiveInt = 10_000
-    batch_size: PositiveInt = 384
-    rate: PositiveFloat = 1e-3
+    steps: PositiveInt = 24_000
+    batch_size: PositiveInt = 512
+    rate: PositiveFloat = 2.5e-3
+    distraction: NonNegativeFloat = 1.4  # the longest blend of other captions that is added to a unit embedding
 
 
 class Settings(Section):
@@ -50,9 +51,9 @@ PRESETS: dict[str, dict[str, Any]] = {
             "plane_channels": 16,
             "decoder_width": 32,
             "geometry_mapping_width": 64,
-            "geometry_mapping_depth": 2,
+            "geometry_mapping_hidden": 256,
             "texture_mapping_width": 64,
-            "texture_mapping_depth": 2,
+            "texture_mapping_hidden": 256,
         },
         "fit": {"steps": 200, "batch_size": 16, "points": 512, "stem_rate": 1e-2, "matrix_rate": 0.03, "rate": 1e-2},
         "map": {"steps": 300, "batch_size": 64, "rate": 4e-3},

@@ -35,7 +35,7 @@ _CHECKPOINT_SECONDS = 180
 _LOG_STEPS = 50
 _SHEET_STEPS = 2000
 _DECAY = 0.45  # The share of a stage over which its rates fall to zero.
-_TIME_SHARES = {"fit": 0.8, "map": 0.2}
+_TIME_SHARES = {"fit": 0.7, "map": 0.3}
 
 
 class Trainer:
