@@ -117,3 +117,11 @@ def test_an_open_sheet_is_thickened():
     heights = np.linspace(-0.03, 0.03, 12)
     distances, _ = Solid(sheet, np.random.default_rng(0)).signed_distances(heights[:, None] * (0, 1, 0), 0.06)
     np.testing.assert_allclose(distances, np.abs(heights) - MIN_THICKNESS / 2, atol=1e-3)
+
+
+def test_a_stem_that_thins_to_nothing_is_mended():
+    def dumbbell(points):
+        stem = np.maximum(np.hypot(points[:, 0], points[:, 2]) + 0.002, np.abs(points[:, 1]) - 0.3)
+        return np.minimum.reduce([ball(0.15, (0, -0.3, 0))(points), ball(0.15, (0, 0.3, 0))(points), stem])
+
+    assert assert_closed(*extract_surface(dumbbell, 80)).body_count == 1

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.ndimage import binary_dilation
+from scipy.ndimage import binary_dilation, label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -13,6 +13,8 @@ from textfield3d.geometry.tetrahedra import marching_tetrahedra
 _MIN_VOLUME = 0.0005  # of the cube: about a fishing rod
 _MIN_PIECE = 0.04  # of the largest piece's area
 _BAND = 1.5  # coarse cells
+_GROWTHS = (0.0, 0.004, 0.008, 0.012)
+_GROWTH_COST = 4.0  # Growing by 0.01 must bring 4% of the volume into the largest piece.
 
 
 def extract_surface(sdf: Callable[[np.ndarray], np.ndarray], cells: int) -> tuple[np.ndarray, np.ndarray]:
@@ -33,10 +35,11 @@ def extract_surface(sdf: Callable[[np.ndarray], np.ndarray], cells: int) -> tupl
     near = (np.abs(coarse) < _BAND / cells) | (binary_dilation(coarse < 0) & binary_dilation(coarse >= 0))
     grid, band = _upsampled(coarse, np.minimum), _upsampled(near, np.logical_or)
     grid[band] = read(np.argwhere(band)) - level
+    grid -= _mending(grid)
     for axis in range(3):
         np.moveaxis(grid, axis, 0)[[0, -1]] = 1 / cells
     vertices, faces = marching_tetrahedra(grid)
-    return _without_specks(vertices / cells - 0.5, faces)
+    return without_specks(vertices / cells - 0.5, faces)
 
 
 def _upsampled(grid: np.ndarray, combine: np.ufunc) -> np.ndarray:
@@ -47,7 +50,22 @@ def _upsampled(grid: np.ndarray, combine: np.ufunc) -> np.ndarray:
     return np.ascontiguousarray(grid)
 
 
-def _without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _mending(grid: np.ndarray) -> float:
+    """How far to grow the solid. A learned stem or leg can thin to nothing, and a little growth joins it up again."""
+    best, best_score = 0.0, 0.0
+    for growth in _GROWTHS:
+        inside = grid < growth
+        volumes = np.bincount(label(inside)[0][inside], minlength=1)
+        score = volumes.max() / max(volumes.sum(), 1) - _GROWTH_COST * growth
+        if score > best_score:
+            best, best_score = growth, score
+        if best_score > 1 - _GROWTH_COST * (growth + _GROWTHS[1]):  # More growth cannot score higher.
+            break
+    return best
+
+
+def without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A closed mesh less its cavities, and the pieces that are tiny beside its largest."""
     links = coo_array(
         (np.ones(len(faces) * 2, bool), (faces[:, :2].ravel(), faces[:, 1:].ravel())), (len(vertices),) * 2
     )

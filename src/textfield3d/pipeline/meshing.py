@@ -11,7 +11,7 @@ from textfield3d.export.decimate import decimate
 from textfield3d.export.unwrap import unwrap
 from textfield3d.geometry.field import SDF_LIMIT
 from textfield3d.geometry.mesh import Mesh, Texture, vertex_normals
-from textfield3d.geometry.surface import extract_surface
+from textfield3d.geometry.surface import extract_surface, without_specks
 from textfield3d.model.backbone import Backbone
 from textfield3d.model.generator import Design
 
@@ -39,7 +39,8 @@ def build_mesh(backbone: Backbone, design: Design, face_budget: int, texture_siz
 
     for cells in _GRID_CELLS:
         vertices, faces = extract_surface(sdf, cells)
-        vertices, faces = decimate(vertices * scale, faces, face_budget)
+        # Scaling and decimation can each shrink a small piece to a speck.
+        vertices, faces = without_specks(*decimate(*without_specks(vertices * scale, faces), face_budget))
         if len(faces) <= face_budget:
             break
     atlas = unwrap(vertices, faces, texture_size)
