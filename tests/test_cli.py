@@ -49,6 +49,8 @@ def test_batches_get_safe_names_that_replace_nothing(tiny_model, tmp_path):
         (["a cup", "--model", "."], "no model.json"),
         (["a cup", "--model", "./lost"], "no such folder"),
         (["a cup", "--device", "abacus"], "abacus"),
+        (["a cup", "--faces", "many"], "--faces"),
+        (["a", "red", "cup"], "extra argument"),
     ],
 )
 def test_bad_input_gives_one_line_and_no_file(tmp_path, arguments, cause):

@@ -17,7 +17,7 @@ from textfield3d.version import __version__
 if TYPE_CHECKING:
     from textfield3d.data.prepare import Summary
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 ModelOption = Annotated[str | None, Option(metavar="FOLDER_OR_HUB_ID", help="The model. [default: bundled]")]
 DeviceOption = Annotated[str, Option(help="A PyTorch device.")]
@@ -155,6 +155,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
-        app(prog_name="textfield3d")
-    except TextField3DError as error:
-        sys.exit(f"error: {' '.join(str(error).splitlines())}")
+        # Given as a list, the arguments are not expanded again on Windows, where a prompt could be taken for a pattern.
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="textfield3d", standalone_mode=False))
+    except (TextField3DError, typer.TyperException) as error:
+        cause = error.format_message() if isinstance(error, typer.TyperException) else str(error)
+        sys.exit(f"error: {' '.join(cause.splitlines())}")
