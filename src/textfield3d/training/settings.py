@@ -13,7 +13,7 @@ from textfield3d.tables import read_text
 
 
 class FitSettings(Section):
-    steps: PositiveInt = 25_000
+    steps: PositiveInt = 36_000
     batch_size: PositiveInt = 96
     points: int = Field(default=1536, gt=0, le=POINTS)  # per object and step
     stem_rate: PositiveFloat = 8e-4
@@ -24,7 +24,7 @@ class FitSettings(Section):
 
 
 class MapSettings(Section):
-    steps: PositiveInt = 25_000
+    steps: PositiveInt = 32_000
     batch_size: PositiveInt = 512
     rate: PositiveFloat = 2.5e-3
     distraction: NonNegativeFloat = 1.4  # the longest blend of other captions that is added to a unit embedding
