@@ -24,7 +24,7 @@ class FitSettings(Section):
 
 
 class MapSettings(Section):
-    steps: PositiveInt = 32_000
+    steps: PositiveInt = 20_000
     batch_size: PositiveInt = 512
     rate: PositiveFloat = 2.5e-3
     distraction: NonNegativeFloat = 1.4  # the longest blend of other captions that is added to a unit embedding
