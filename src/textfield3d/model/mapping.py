@@ -11,6 +11,7 @@ _STEPS = 12
 # Which design a sample becomes is settled while it is still mostly noise, so times are u^2 and stop short of 1.
 _LAST_TIME = 0.85
 _MUTED_UNTIL = 0.3
+_GUIDED_UNTIL = 0.2  # Later guidance pushes a code off its design, and the surface comes out ragged.
 _FREQUENCIES = 8
 _DROP_CONDITION = 0.1
 
@@ -48,6 +49,6 @@ class Mapping(nn.Module):
         x = code = z
         for time, later in zip(times, [*times[1:], 1], strict=True):
             code, unconditioned = self.denoise(x.repeat(2, 1), time.expand(len(both), 1), both).chunk(2)
-            guided = unconditioned.lerp(code, guidance)
+            guided = unconditioned.lerp(code, guidance if time < _GUIDED_UNTIL else 1.0)
             x = x + (later - time) * (guided - x) / (1 - time)
         return code
