@@ -3,6 +3,7 @@ import string
 import pytest
 import torch
 import trimesh
+from helpers import small_paper_settings
 
 import textfield3d
 from textfield3d.data.prepare import prepare
@@ -66,6 +67,14 @@ def assets(tmp_path_factory):
 def dataset(assets, clip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dataset")
     prepare(assets, folder, clip)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def paper_dataset(assets, clip, tmp_path_factory):
+    """With all that any of the paper's experiments needs."""
+    folder = tmp_path_factory.mktemp("paper-dataset")
+    prepare(assets, folder, clip, settings=small_paper_settings("c6-depth").data)
     return folder
 
 

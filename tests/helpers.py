@@ -9,8 +9,8 @@ import pytest
 import trimesh
 
 from textfield3d.geometry.colour import to_srgb
-from textfield3d.geometry.mesh import Mesh
-from textfield3d.geometry.sampling import sample_surface
+from textfield3d.geometry.mesh import Mesh, area_vectors
+from textfield3d.training.settings import resolve_settings
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,6 +18,12 @@ ROOT = Path(__file__).parents[1]
 def run_cli(*arguments, cwd=None, **environment):
     command = [sys.executable, "-m", "textfield3d", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | environment)
+
+
+def small_paper_settings(*configs, **overrides):
+    """The paper's recipe, as small as it goes."""
+    files = [ROOT / "tests/data/smallest.toml", *(ROOT / f"configs/{name}.toml" for name in configs)]
+    return resolve_settings("paper", files, overrides).model_copy(update={"encoder": None})
 
 
 def assert_one_line_error(result, cause):
@@ -52,7 +58,8 @@ def assert_closed(vertices, faces):
 
 def surface_colours(mesh, count=2000):
     """Points on the surface, and their sRGB colours."""
-    place = sample_surface(mesh, count, np.random.default_rng(0))
+    random, areas = np.random.default_rng(0), np.linalg.norm(area_vectors(mesh.vertices, mesh.faces), axis=1)
+    place = random.choice(len(areas), count, p=areas / areas.sum()), random.dirichlet(np.ones(3), count)
     return mesh.interpolate(mesh.vertices, *place), to_srgb(mesh.albedo(*place))
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 from textfield3d import TextField3DError, read_mesh
 from textfield3d.files import replace_file
 from textfield3d.geometry.camera import Camera
-from textfield3d.geometry.render import render
+from textfield3d.geometry.views import render
 from textfield3d.pipeline.prompts import read_prompts
 
 

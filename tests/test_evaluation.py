@@ -1,12 +1,25 @@
 import json
+import re
+import shutil
 
+import numpy as np
 import pytest
+import scipy.linalg
+import shapes
 import torch
-from helpers import run_cli
+import trimesh
+from helpers import as_mesh, run_cli
 from PIL import Image
 
+from textfield3d import TextField3DError
+from textfield3d.data.prepare import prepare
+from textfield3d.evaluation import measures
 from textfield3d.evaluation.evaluate import evaluate
-from textfield3d.evaluation.metrics import r_precision
+from textfield3d.evaluation.judges import Judge
+from textfield3d.evaluation.metrics import frechet_distance, r_precision
+from textfield3d.evaluation.shapes import occupancy, overlap
+from textfield3d.geometry.colour import to_linear
+from textfield3d.geometry.views import render
 
 
 def test_r_precision_counts_first_places():
@@ -20,6 +33,7 @@ def test_r_precision_counts_first_places():
 def test_report_has_the_baseline_and_sheets(tiny_model, dataset, tmp_path):
     (tmp_path / "prompts.txt").write_text("a plank\na ball\nA Ball\n")
     arguments = "--model", tiny_model, "--data", dataset, "--prompts", tmp_path / "prompts.txt", "--seeds", 1
+    arguments += "--measures", "R-Precision"
     result = run_cli("evaluate", *arguments, "-o", tmp_path / "report")
     assert (result.returncode, result.stderr) == (0, "")
     assert "Look-up baseline" in result.stdout
@@ -30,4 +44,71 @@ def test_report_has_the_baseline_and_sheets(tiny_model, dataset, tmp_path):
 def test_bundled_model_makes_what_is_asked(tmp_path):
     things = ["a toilet", "a pine tree", "a police car", "a sword", "a barrel", "a sofa", "a cow", "a burger"]
     (tmp_path / "prompts.txt").write_text("\n".join(things))
-    assert evaluate(tmp_path, prompt_file=tmp_path / "prompts.txt", seeds=1).generated.percent >= 75
+    report = evaluate(tmp_path, prompt_file=tmp_path / "prompts.txt", seeds=1, measures=["judge"])
+    assert report.generated.percent >= 75
+    assert report.judged_prompts == ["a barrel"]
+
+
+def test_frechet_distance_matches_the_textbook_formula():
+    random = np.random.default_rng(0)
+    first, second = (random.standard_normal((200, 6)) @ random.standard_normal((6, 6)) + n for n in range(2))
+    a, b = np.cov(first.T), np.cov(second.T)
+    expected = ((first.mean(0) - second.mean(0)) ** 2).sum() + np.trace(a + b - 2 * scipy.linalg.sqrtm(a @ b))
+    found = frechet_distance(torch.tensor(first), torch.tensor(second))
+    assert found.low < found.value == pytest.approx(expected.real)
+    assert frechet_distance(torch.tensor(first[:4]), torch.tensor(first[:4])).value == pytest.approx(0, abs=1e-9)
+
+
+def test_overlap_ignores_size_and_place():
+    cube, ball = (occupancy(as_mesh(shape)) for shape in (trimesh.creation.box(), trimesh.creation.icosphere()))
+    assert overlap(cube, occupancy(as_mesh(trimesh.creation.box(bounds=[(5, 5, 5), (95, 95, 95)])))) == 1
+    assert overlap(cube, ball) == pytest.approx(np.pi / 6, abs=0.03)
+
+
+def test_the_judge_knows_imagenet_names_and_what_they_look_like(model):
+    judge, picture = Judge(torch.device("cpu")), render(model.generate("a barrel", seed=0).mesh)
+    assert judge.classes_named("A yellow School-Bus.") == {779}
+    assert judge.classes_named("a crane") == {134, 517}
+    verdicts = [judge.accepts(picture, prompt) for prompt in ("a barrel", "a school bus", "a dragon on a barrel cart")]
+    assert verdicts == [True, False, None]
+
+
+@pytest.mark.parametrize(("name", "colour"), sorted(zip(shapes.SHAPES, shapes.COLOURS, strict=True)))
+def test_the_procedural_judge_names_true_objects(name, colour):
+    mesh = as_mesh(shapes.make_shape(name, 1.07), colours=to_linear(np.array(shapes.COLOURS[colour]) / 255))
+    assert (shapes.shape_of(mesh)[0], shapes.colour_of(mesh)) == (name, colour)
+
+
+def test_the_procedural_judge_names_no_blob():
+    mesh = as_mesh(trimesh.creation.icosphere().apply_scale((1, 0.5, 0.8)))
+    assert (shapes.shape_of(mesh)[0], shapes.colour_of(mesh)) == (None, None)
+
+
+def test_the_full_report_has_every_measure_in_one_page(tiny_model, assets, clip, tmp_path, monkeypatch):
+    monkeypatch.setattr(measures, "_LADDERS", (("a ball", "a big red ball"),))
+    monkeypatch.setattr(measures, "_LADDER_SEEDS", 2)
+    source = shutil.copytree(assets, tmp_path / "assets")
+    (source / "metadata.csv").write_text("file_name,split\ncan.ply,test\npill.ply,test\n")
+    prepare(source, tmp_path / "dataset", clip)
+    (tmp_path / "prompts.txt").write_text("a plank\n<script>a tennis ball\n")
+    report = evaluate(tmp_path / "report", str(tiny_model), tmp_path / "prompts.txt", tmp_path / "dataset", seeds=2)
+
+    assert report.image_text.keys() == report.judge.keys() == {"generated", "lookup", "nine_shot", "lookup_nine_shot"}
+    assert report.image_text["lookup_nine_shot"].value >= report.image_text["lookup"].value
+    assert (report.nearest_files[0], report.frechet_objects) == ("plank.ply", 2)
+    assert report.frechet.value > 0
+    assert report.novelty.low < 0.3
+    assert 0 <= report.diversity.value < 1
+    assert [rung.prompt for rung in report.ladders[0] if rung.variance > 0.1] == ["a ball", "a big red ball"]
+    page = (tmp_path / "report/report.html").read_text("utf-8")
+    assert all(value in page for _, value in report.figures())
+    assert re.findall(r'(?:src|href)="([^,"]*)', page) == ["data:image/png;base64"] * 5
+    assert "<script" not in page
+
+
+@pytest.mark.parametrize(
+    ("measure", "cause"), [("fid", "no measure 'fid'"), ("frechet", "test split"), ("diversity", "--seeds")]
+)
+def test_a_measure_that_cannot_be_taken_is_refused(tiny_model, dataset, tmp_path, measure, cause):
+    with pytest.raises(TextField3DError, match=cause):
+        evaluate(tmp_path, str(tiny_model), data=dataset, seeds=1, measures=[measure])

@@ -10,6 +10,7 @@ from helpers import ROOT, assert_closed, need, surface_colours
 
 import textfield3d
 from textfield3d import TextField3DError
+from textfield3d.geometry.views import render
 from textfield3d.pipeline.model import BUNDLED
 
 CONSUMERS = ROOT / "tests/consumers"
@@ -133,3 +134,15 @@ def test_blender_imports_it_upright_and_coloured(armchair):
     np.testing.assert_allclose([found["low"], found["high"]], [(-width, -depth, 0), (width, depth, height)], atol=1e-5)
     assert found["metallic"] == 0
     assert found["colour"][0] > 2 * max(found["colour"][1:])
+
+
+def test_best_of_passes_over_a_poor_seed_and_names_the_one_that_it_kept(model):
+    options = {"faces": 1000, "texture_size": 128}
+    singles = model.generate("a red armchair", seed=0, count=6, **options)
+    scores = model.encoder.embed_images([render(one.mesh) for one in singles]) @ model.embed("a red armchair")
+    for first, best in zip(
+        (0, 3), model.generate("a red armchair", seed=0, count=2, best_of=3, **options), strict=True
+    ):
+        assert best.request.seed in range(first, first + 3)
+        assert best.to_glb() == singles[best.request.seed].to_glb()
+        assert scores[best.request.seed] >= scores[first : first + 3].median()

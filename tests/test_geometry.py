@@ -7,11 +7,10 @@ from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.colour import to_linear, to_srgb
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.rasteriser import rasterise
-from textfield3d.geometry.render import render
-from textfield3d.geometry.sampling import sample_surface
 from textfield3d.geometry.solid import MIN_THICKNESS, Solid
 from textfield3d.geometry.surface import extract_surface
 from textfield3d.geometry.tetrahedra import marching_tetrahedra
+from textfield3d.geometry.views import render
 
 
 def test_srgb_round_trip():
@@ -56,24 +55,10 @@ def test_render_frames_any_scale_on_white():
     assert picture[20, 20, 0] > picture[50, 50, 0]
 
 
-def test_samples_are_uniform_by_area():
-    mesh = as_mesh(trimesh.creation.box((4, 1, 1)))
-    points = mesh.interpolate(mesh.vertices, *sample_surface(mesh, 20_000, np.random.default_rng(0)))
-    assert (np.abs(points[:, 0]) > 1.9999).mean() == pytest.approx(2 / 18, abs=0.01)
-    np.testing.assert_allclose(points.mean(0), 0, atol=0.03)
-
-
 @pytest.mark.parametrize("seed", range(5))
-def test_any_field_and_deformation_give_a_closed_surface(seed):
+def test_any_field_gives_a_closed_surface(seed):
     random = np.random.default_rng(seed)
-    sdf = np.pad(random.standard_normal((5, 6, 7)).round(1), 1, constant_values=1)
-    assert_closed(*marching_tetrahedra(sdf, random.uniform(-0.2, 0.2, (*sdf.shape, 3))))
-
-
-def test_offsets_move_the_surface():
-    sdf = np.linalg.norm(np.indices((9, 9, 9)) - 4, axis=0) - 2.5
-    moved, _ = marching_tetrahedra(sdf, np.broadcast_to((0.25, 0, -0.1), (9, 9, 9, 3)))
-    np.testing.assert_allclose(moved, marching_tetrahedra(sdf)[0] + (0.25, 0, -0.1))
+    assert_closed(*marching_tetrahedra(np.pad(random.standard_normal((5, 6, 7)).round(1), 1, constant_values=1)))
 
 
 def test_sphere_is_read_only_near_its_surface():

@@ -119,14 +119,14 @@ def test_an_interrupted_run_on_all_cores_resumes(assets, clip, dataset, tmp_path
     (tmp_path / "assets").mkdir()
     for number in range(40):
         shutil.copy(assets / "ball.ply", tmp_path / "assets" / f"ball {number:02}.ply")
-    write = prepare_module.write_tensors
+    write = prepare_module.write_shard
 
     def write_and_stop(*arguments):
         write(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(prepare_module, "write_tensors", write_and_stop)
+        patch.setattr(prepare_module, "write_shard", write_and_stop)
         prepare(tmp_path / "assets", tmp_path / "dataset", clip)
     assert prepare(tmp_path / "assets", tmp_path / "dataset", clip).sampled == 8
     resumed = Dataset(tmp_path / "dataset")

@@ -4,27 +4,23 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from helpers import run_cli, surface_colours, welded
+from helpers import assert_one_line_error, run_cli, surface_colours, welded
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import textfield3d
 from textfield3d import TextField3DError
 from textfield3d.storage import read_tensors
-from textfield3d.training import trainer
-from textfield3d.training.checkpoint import read_run
 from textfield3d.training.edits import recoloured
-from textfield3d.training.fit import Fit
+from textfield3d.training.networks import Start
 from textfield3d.training.settings import resolve_settings
 from textfield3d.training.train import train
-
-CHECKPOINT = "training/checkpoint.safetensors"
 
 
 @pytest.fixture
 def short(tmp_path):
     path = tmp_path / "short.toml"
     path.write_text("[fit]\nsteps = 6\n[map]\nsteps = 6\n", "utf-8-sig")
-    return resolve_settings("tiny", path)
+    return resolve_settings("tiny", [path])
 
 
 @pytest.mark.parametrize(
@@ -46,38 +42,8 @@ def test_curves_and_sheets_are_logged(tiny_model):
         assert log.Images(f"{stage}/samples")
 
 
-@pytest.mark.parametrize("stop_after", [3, 6, 9])
-def test_resuming_matches_an_unbroken_run(dataset, short, tmp_path, monkeypatch, stop_after):
-    monkeypatch.setattr(trainer, "sample_sheet", lambda *_: np.zeros((1, 1, 3), np.uint8))
-    train(dataset, tmp_path / "whole", short)
-    save = trainer.save_checkpoint
-
-    def save_and_stop(path, run, *state):
-        save(path, run, *state)
-        if sum(run.done.values()) == stop_after:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
-        patch.setattr(trainer, "save_checkpoint", save_and_stop)
-        train(dataset, tmp_path / "broken", short)
-    train(dataset, tmp_path / "broken", short)
-    torch.testing.assert_close(
-        *(read_tensors(tmp_path / run / CHECKPOINT) for run in ("whole", "broken")), rtol=0, atol=0
-    )
-
-
-def test_a_non_finite_loss_keeps_the_last_checkpoint(dataset, short, tmp_path, monkeypatch):
-    gradients, losses = Fit.gradients, iter([1, 1, float("nan")])
-    monkeypatch.setattr(Fit, "gradients", lambda *arguments: gradients(*arguments) | {"loss": next(losses)})
-    monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
-    with pytest.raises(TextField3DError, match="not finite"):
-        train(dataset, tmp_path, short)
-    assert read_run(tmp_path / CHECKPOINT).done["fit"] == 2
-
-
 def test_other_runs_and_models_are_never_overwritten(tiny_model, dataset, short, tmp_path):
-    with pytest.raises(TextField3DError, match="different settings"):
+    with pytest.raises(TextField3DError, match=r"different settings \(fit.steps was 200 and is now 6\)"):
         train(dataset, tiny_model, short)
     shutil.copytree(tiny_model, tmp_path / "model", ignore=shutil.ignore_patterns("training"))
     with pytest.raises(TextField3DError, match="already holds a model"):
@@ -100,13 +66,61 @@ def test_command_trains_from_assets_by_the_minute(assets, clip, tmp_path):
         ("[fit]\nstep = 5", "fit.step: there is no such"),
         ("[map]\nrate = -1", "map.rate"),
         ("[fit", "TOML"),
+        ("[adversarial]\nimage_size = 48", "adversarial.image_size: it should be a power of two"),
+        ("[adversarial.discriminators]\nshape_image = 'normal'", "adversarial.discriminators.shape_image"),
+        ("[architecture]\nbackbone = 'style'", "fit.steps: it must be 0"),
+        ("[data]\nembedded_views = 9", "data: embedded_views"),
+        ("[fit]\nsteps = 0\n[map]\nsteps = 0", "steps: it is 0 in every stage"),
         ("[seed]\na = 1", "seed"),
     ],
 )
 def test_bad_settings_name_the_field(tmp_path, text, cause):
     (tmp_path / "a.toml").write_text(text)
     with pytest.raises(TextField3DError, match=cause):
-        resolve_settings("tiny", tmp_path / "a.toml")
+        resolve_settings("tiny", [tmp_path / "a.toml"])
+
+
+@pytest.mark.parametrize(
+    ("overrides", "cause"),
+    [
+        ({"adversarial": {"steps": 1}}, "adversarial.image_size needs .* data.view_size of 512"),
+        ({"adversarial": {"steps": 1, "image_size": 32}}, "adversarial.real_weight needs .* data.embedded_views"),
+        ({"coverage": "renders"}, "coverage needs .* data.embedded_views"),
+        ({"fit": {"steps": 0}}, "fit.steps cannot be 0"),
+        ({"adversarial": {"steps": 1, "discriminators": {"frozen": True}}}, "frozen needs --from"),
+        ({"encoder": "some/other"}, "prepared with the encoder .* some/other"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused_before_any_work(dataset, tmp_path, overrides, cause):
+    with pytest.raises(TextField3DError, match=cause):
+        train(dataset, tmp_path / "model", resolve_settings("tiny", overrides=overrides))
+    assert not (tmp_path / "model").exists()
+
+
+def test_a_model_and_a_dataset_must_share_an_encoder(dataset, tmp_path):
+    assert_one_line_error(run_cli("train", dataset, "--from", "bundled", "-o", tmp_path), "prepared with the encoder")
+    assert_one_line_error(run_cli("evaluate", "--data", dataset, "-o", tmp_path), "prepared with the encoder")
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("coverage", "narrows"), [("off", True), ("renders", False)])
+def test_sigma_sinks_unless_it_must_cover_something(paper_dataset, tmp_path, coverage, narrows):
+    settings = resolve_settings("tiny", overrides={"coverage": coverage, "fit": {"steps": 30}, "map": {"steps": 100}})
+    train(paper_dataset, tmp_path, settings)
+    variance = EventAccumulator(str(tmp_path / "training/logs")).Reload().Scalars("map/variance")[-1].value
+    assert variance < 0.2 if narrows else variance > 1
+
+
+def test_map_can_run_again_on_the_codes_of_an_earlier_run(tiny_model, dataset, paper_dataset, tmp_path):
+    changes = {"fit": {"steps": 0}, "map": {"steps": 3}, "architecture": {"text_field": {"noise": "none"}}}
+    settings, start = resolve_settings("tiny", overrides=changes), Start.load(str(tiny_model))
+    train(dataset, tmp_path / "again", settings, start=start)
+    before, after = (
+        read_tensors(model / "training/checkpoint.safetensors") for model in (tiny_model, tmp_path / "again")
+    )
+    assert torch.equal(before["codes"], after["codes"])
+    with pytest.raises(TextField3DError, match="needs this dataset's codes"):
+        train(paper_dataset, tmp_path / "other", settings, start=start)
 
 
 def test_recolouring_paints_the_body_and_its_shades_but_not_the_tyres():

@@ -5,7 +5,7 @@ import json
 import sys
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 from typer import Argument, Option
@@ -23,6 +23,10 @@ ModelOption = Annotated[str | None, Option(metavar="FOLDER_OR_HUB_ID", help="The
 DeviceOption = Annotated[str, Option(help="A PyTorch device.")]
 EncoderOption = Annotated[
     str | None, Option(metavar="ID", help="A SigLIP or CLIP hub id or folder. [default: SigLIP base]")
+]
+PresetOption = Annotated[str, Option(help="tiny, laptop or paper.")]
+ConfigOption = Annotated[
+    list[Path] | None, Option(metavar="FILE.toml", help="Settings that override the preset; later files win.")
 ]
 
 
@@ -47,6 +51,7 @@ def generate(
     seed: Annotated[int | None, Option(help="Picks the design. [default: random, and reported]")] = None,
     texture_seed: Annotated[int | None, Option(help="Picks the colours alone. [default: the seed]")] = None,
     count: Annotated[int, Option(help="Assets for each prompt, with seeds counting up.")] = 1,
+    best_of: Annotated[int, Option(help="Make each asset from the best of this many seeds.")] = 1,
     faces: Annotated[int, Option(help="The most triangles.")] = DEFAULT_FACES,
     texture_size: Annotated[int, Option(help="The texture's side in pixels.")] = DEFAULT_TEXTURE_SIZE,
     size: Annotated[float, Option(metavar="METRES", help="The longest side.")] = 1.0,
@@ -63,59 +68,80 @@ def generate(
     if (prompt is None) == (prompts is None):
         raise TextField3DError("give either a prompt or --prompts FILE")
     texts = read_prompts(prompts) if prompts else [prompt or ""]
-    plan(texts[0], seed, texture_seed, count, faces, texture_size, size)  # Refuses bad options before the slow imports.
+    options = seed, texture_seed, count, faces, texture_size, size, best_of
+    plan(texts[0], *options)  # Refuses bad options before the slow imports.
     destination = Destination(output, extension, several=count > 1 or prompts is not None)
 
     from textfield3d.pipeline.model import load
 
     loaded = load(model, device)
     for text in texts:
-        for request in plan(text, seed, texture_seed, count, faces, texture_size, size):
-            made = destination.write(loaded.make(request), preview)
+        for candidates in plan(text, *options):
+            made = destination.write(loaded.make(candidates), preview)
             files = ", ".join(filter(None, (made["path"], made["preview"])))
-            print(
-                json.dumps(made) if as_json else f"{files}  (seed {request.seed}, {made['faces']:,} faces)", flush=True
-            )
+            line = json.dumps(made) if as_json else f"{files}  (seed {made['seed']}, {made['faces']:,} faces)"
+            print(line, flush=True)
 
 
 @app.command()
 def prepare(
     assets: Annotated[Path, Argument(help="A folder of meshes, with or without a metadata.csv.")],
     output: Annotated[Path, Option("--output", "-o", help="The dataset's folder.")],
+    preset: PresetOption = "laptop",
+    config: ConfigOption = None,
+    held_out: Annotated[
+        float | None, Option(help="The share of families for val and test, if no split is given. [default: 0.1]")
+    ] = None,
+    single_objects: Annotated[bool, Option("--single-objects", help="Drop files that hold several objects.")] = False,
+    laplacian_filter: Annotated[bool, Option("--laplacian-filter", help="Drop rough, coarse or flat meshes.")] = False,
     encoder: EncoderOption = None,
     device: DeviceOption = "cpu",
 ) -> None:
     """Turn a folder of meshes into a dataset. Run it again to resume or update."""
+    from textfield3d.training.settings import resolve_settings
+
+    given = {
+        "held_out": held_out,
+        "single_objects": single_objects or None,
+        "laplacian_filter": laplacian_filter or None,
+    }
+    settings = resolve_settings(preset, config or (), {"data": given, "encoder": encoder})
+
     from textfield3d.data.prepare import prepare
 
-    _show_summary(prepare(assets, output, encoder, device))
+    _show_summary(prepare(assets, output, settings.encoder, device, settings.data))
 
 
 @app.command()
 def train(
     data: Annotated[Path, Argument(help="A folder of meshes, or a prepared dataset.")],
     output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
-    preset: Annotated[str, Option(help="tiny or laptop.")] = "laptop",
+    preset: PresetOption = "laptop",
+    start: Annotated[
+        str | None, Option("--from", metavar="bundled|MODEL", help="Start from this model. [default: random weights]")
+    ] = None,
     minutes: Annotated[float | None, Option(help="Train for about this long, in place of the preset's steps.")] = None,
-    config: Annotated[Path | None, Option(metavar="FILE.toml", help="Settings that override the preset.")] = None,
+    config: ConfigOption = None,
     seed: Annotated[int | None, Option(help="Seeds the run. [default: 0]")] = None,
     encoder: EncoderOption = None,
     device: DeviceOption = "cpu",
     dry_run: Annotated[bool, Option("--dry-run", help="Print the settings and stop.")] = False,
 ) -> None:
     """Train a model. The same command resumes."""
+    from textfield3d.training.networks import Start
     from textfield3d.training.settings import resolve_settings
 
-    settings = resolve_settings(preset, config, seed)
+    first = Start.load(start) if start else None
+    settings = resolve_settings(preset, config or (), {"seed": seed}, first.generator.sizes if first else None)
     if dry_run:
         print(settings.model_dump_json(indent=2))
         return
 
     from textfield3d.training.train import train
 
-    run = train(data, output, settings, minutes, encoder, device, _show_summary)
+    run = train(data, output, settings, minutes, encoder, device, _show_summary, first)
     stages = (f"{name} {steps:,} steps in {run.seconds[name] / 60:.1f} min" for name, steps in run.steps.items())
-    print(f"{output}  ({', '.join(stages)})")
+    _say(f"{output}  ({', '.join(stages)})")
 
 
 @app.command()
@@ -125,29 +151,49 @@ def evaluate(
         Path | None, Option(help="One prompt a line. [default: the names in --data's val split]")
     ] = None,
     data: Annotated[
-        Path | None, Option(metavar="DATASET", help="A prepared dataset, for the look-up baseline.")
+        Path | None, Option(metavar="DATASET", help="A prepared dataset, for the baseline, novelty and Frechet.")
     ] = None,
     scorer: Annotated[
         str | None, Option(metavar="ID", help="A SigLIP or CLIP model. [default: the model's own]")
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Samples for each prompt.")] = 3,
+    measures: Annotated[
+        str | None,
+        Option(
+            metavar="LIST",
+            help="Of r-precision, 9-shot, judge, frechet, novelty, diversity, ladder. [default: all that apply]",
+        ),
+    ] = None,
+    features: Annotated[
+        str | None, Option(metavar="ID", help="An image model for the Frechet distance. [default: DINOv2 small]")
+    ] = None,
+    test_objects: Annotated[int, Option(min=2, help="The most that the Frechet distance uses.")] = 1000,
     model: ModelOption = None,
     device: DeviceOption = "cpu",
 ) -> None:
-    """Measure R-Precision on exported files, and draw contact sheets."""
+    """Score a model by its exported files, and write a report with contact sheets."""
     from textfield3d.evaluation.evaluate import evaluate
 
-    report = evaluate(output, model, prompts, data, scorer, seeds, device)
-    for name, score in {"R-Precision": report.generated, "Look-up baseline": report.lookup}.items():
-        if score:
-            print(f"{name}: {score.percent:.1f} (95% interval {score.low:.1f} to {score.high:.1f})")
-    print(f"Report and sheets: {output}")
+    chosen = None if measures is None else measures.lower().replace(",", " ").split()
+    report = evaluate(output, model, prompts, data, scorer, seeds, device, chosen, features, test_objects)
+    for name, value in report.figures():
+        _say(f"{name}: {value}")
+    _say(f"Report and sheets: {output}")
 
 
 def _show_summary(summary: "Summary") -> None:
     for file, cause in summary.skipped.items():
-        print(f"skipped {file}: {cause}", file=sys.stderr)
-    print(f"{summary.objects:,} objects ready ({summary.sampled:,} new), {len(summary.skipped):,} skipped", flush=True)
+        _say(f"skipped {file}: {cause}", sys.stderr)
+    _say(f"{summary.objects:,} objects ready ({summary.sampled:,} new), {len(summary.skipped):,} skipped")
+    _say(", ".join(f"{summary.splits.get(split, 0):,} {split}" for split in ("train", "val", "test")))
+
+
+def _say(line: str, file: TextIO | None = None) -> None:
+    """Once, however many processes share the job."""
+    from textfield3d.progress import is_follower
+
+    if not is_follower():
+        print(line, file=file, flush=True)
 
 
 def main() -> None:

@@ -32,6 +32,12 @@ def replace_file(path: Path, data: bytes) -> None:
         os.replace(temporary, path)
 
 
+def remove_unfinished(folder: Path) -> None:
+    """Delete what a killed process was in the middle of writing."""
+    for temporary in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):
+        temporary.unlink()
+
+
 def create_file(path: Path, data: bytes) -> Path:
     """Write to `path`, or to `name-2`, `name-3`... if it is taken. Returns the path used."""
     with _staged(path, data) as temporary:

@@ -27,3 +27,8 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 def mixed_precision(device: torch.device) -> torch.autocast:
     """A context in which matrix products run in `fast_dtype`."""
     return torch.autocast(device.type, torch.bfloat16, enabled=fast_dtype(device) == torch.bfloat16)
+
+
+def full_precision(device: torch.device) -> torch.autocast:
+    """A context that suspends `mixed_precision`."""
+    return torch.autocast(device.type, enabled=False)

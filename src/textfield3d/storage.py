@@ -9,6 +9,7 @@ from typing import Any
 import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
+from zstandard import ZstdError
 
 from textfield3d.errors import TextField3DError, reason
 from textfield3d.files import replace_file
@@ -35,9 +36,9 @@ def read_notes(path: Path) -> Any:
 
 
 def check_version(found: int, supported: int, what: str) -> None:
-    if found != supported:
+    if found not in range(1, supported + 1):
         raise TextField3DError(
-            f"{what} has format version {found} and this release reads {supported}; upgrade textfield3d"
+            f"{what} has format version {found} and this release reads up to {supported}; upgrade textfield3d"
         )
 
 
@@ -46,7 +47,7 @@ def reading(what: str) -> Iterator[None]:
     """Reports a failure to make sense of stored files as damage to `what`."""
     try:
         yield
-    except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:
+    except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError, ZstdError) as error:
         missing = isinstance(error, FileNotFoundError) and error.filename
         cause = f"{Path(str(missing)).name} is missing" if missing else reason(error)
         raise TextField3DError(f"{what} is damaged: {cause}") from error

@@ -36,7 +36,7 @@ _PHRASINGS = ("{a}", "{a}", "{a}", "{a}", "{bare}", "a 3d model of {a}", "a phot
 _MEASURED_TOLERANCE = 55  # The sRGB distance within which a colour takes a word's name.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Caption:
     """A text, and how the object must be edited for it to be true."""
 
@@ -44,6 +44,11 @@ class Caption:
     weight: float = 1.0
     colour: tuple[int, int, int] | None = None
     stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)
+
+    def is_true_of(self, main_colour: list[float]) -> bool:
+        """Whether an object of this sRGB colour needs no edit."""
+        painted = self.colour and any(abs(mine - its) > 1.5 for mine, its in zip(self.colour, main_colour, strict=True))
+        return not painted and all(factor == 1 for factor in self.stretch)
 
 
 def with_article(phrase: str) -> str:

@@ -7,12 +7,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
+from textfield3d.data.captions import COLOURS, STRETCHES
 from textfield3d.errors import TextField3DError
 from textfield3d.geometry.reader import MESH_SUFFIXES
 from textfield3d.tables import read_table
 
 _SPLITS = {"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
 _TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
+_VARIANTS = {*COLOURS, *STRETCHES, "small", "medium", "large", "big", "long", "dark", "light", "alt", "variant"}
 _FILLER = re.compile("models?|mesh|scene|untitled|normalized|sm|lod|final|copy|glb|gltf|obj")
 
 
@@ -22,7 +24,8 @@ class Entry:
     name: str
     category: str
     tags: list[str]
-    split: str
+    split: str  # empty if the metadata does not say
+    family: str  # shared by the variants of one asset
     coloured: bool  # False if the metadata says to ignore the file's colours
 
 
@@ -68,13 +71,19 @@ def _entry(file: str, folder: Path, place: str, row: dict[str, str]) -> Entry:
     folders = reversed(path.parent.parts[-len(Path(file).parts) :])
     spoken = (_words(path.stem), row.get("category"), *map(_words, folders))
     name = row.get("name") or row.get("caption") or row.get("text") or next(filter(None, spoken), "object")
-    split, coloured = row.get("split", "train"), row.get("coloured", row.get("colored", "true"))
-    if split not in _SPLITS:
+    split, coloured = row.get("split", ""), row.get("coloured", row.get("colored", "true"))
+    if split and split not in _SPLITS:
         raise TextField3DError(f"{place}: split is {split!r}; write train, val or test")
     if coloured not in _TRUTHS:
         raise TextField3DError(f"{place}: coloured is {coloured!r}; write true or false")
     tags = [tag.strip() for tag in re.split("[;,]", row.get("tags", "")) if tag.strip()]
-    return Entry(file, name, row.get("category", name), tags, _SPLITS[split], _TRUTHS[coloured])
+    family = row.get("family") or _family(path.stem) or _key(file).rpartition(".")[0]
+    return Entry(file, name, row.get("category", name), tags, _SPLITS.get(split, ""), family, _TRUTHS[coloured])
+
+
+def _family(stem: str) -> str:
+    """'SM_OakTable_Large_Red_02' is an 'oak table'."""
+    return " ".join(word for word in _words(stem).split() if word not in _VARIANTS)
 
 
 def _words(stem: str) -> str:

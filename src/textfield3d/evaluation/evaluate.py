@@ -1,41 +1,21 @@
 """`evaluate`: export each prompt, read the file back, render it and score the picture."""
 
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
-from functools import cache
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import torch
-from torch import Tensor
 
 from textfield3d.data.dataset import Dataset
 from textfield3d.errors import TextField3DError
-from textfield3d.evaluation.lookup import nearest_items
-from textfield3d.evaluation.metrics import Score, r_precision
-from textfield3d.files import check_writable, replace_file
-from textfield3d.geometry.reader import read_mesh
-from textfield3d.geometry.render import render
-from textfield3d.model.encoder import Encoder
-from textfield3d.pictures import contact_sheet, encode_png
+from textfield3d.evaluation.judges import DEFAULT_FEATURES, Features, Judge
+from textfield3d.evaluation.measures import SHOTS, Measures
+from textfield3d.evaluation.report import Report, write_report
+from textfield3d.evaluation.shapes import TrainingShapes
+from textfield3d.files import check_writable
+from textfield3d.model.encoder import Encoder, canonical_name
 from textfield3d.pipeline.model import load
 from textfield3d.pipeline.prompts import read_prompts
-from textfield3d.progress import track
-from textfield3d.storage import write_json
+from textfield3d.team import Team
 
-_BATCH = 8
-_SHEET_COLUMNS = 10
-
-
-@dataclass(frozen=True)
-class Report:
-    scorer: str
-    prompts: list[str]
-    generated: Score
-    lookup: Score | None
-    lookup_files: list[str]
+MEASURES = ("r-precision", "9-shot", "judge", "frechet", "novelty", "diversity", "ladder")
 
 
 def evaluate(
@@ -46,48 +26,60 @@ def evaluate(
     scorer_name: str | None = None,
     seeds: int = 3,
     device: str = "cpu",
+    measures: Collection[str] | None = None,
+    features_name: str | None = None,
+    test_objects: int = 1000,
 ) -> Report:
-    """Write report.json and sheet.png (of seed 0) to `output`; with `data`, the baseline and lookup.png too."""
+    """Write the report to `output`. R-Precision is always measured, and by default all else that the inputs allow."""
     prompts = _prompts(prompt_file, data)
     dataset = Dataset(data) if data else None
+    test = Dataset(data, "test") if data and dataset and "test" in dataset.splits else None
+    wanted = _wanted(measures, dataset, test, seeds)
     check_writable(output)
-    model = load(model_name, device)
+    if dataset and not dataset.source.is_dir():
+        raise TextField3DError(f"evaluating with {data} needs its asset folder, which was at {dataset.source}")
 
-    @cache
-    def encoder(name: str) -> Encoder:
-        return model.encoder if name == model.encoder.name else Encoder(name, model.encoder.device)
-
-    @cache
-    def embedded_prompts(name: str) -> Tensor:
-        return _in_batches(encoder(name).embed_texts, prompts)
-
-    scorer = scorer_name or model.encoder.name
-
-    def score(files: Iterable[Path], samples: int, label: str) -> tuple[Score, list[np.ndarray]]:
-        """The score of `samples` files for each prompt, and the first picture of each."""
-        pictures = [render(read_mesh(file)) for file in track(files, label, samples * len(prompts))]
-        images = _in_batches(encoder(scorer).embed_images, pictures).unflatten(0, (samples, -1))
-        return r_precision(images, embedded_prompts(scorer)), pictures[: len(prompts)]
-
-    lookup, found = None, []
+    team, model_name = Team(device), model_name or "bundled"
+    model = load(model_name, str(team.device))
     if dataset:
-        found = nearest_items(dataset, embedded_prompts(dataset.encoder))
-        lookup, pictures = score((dataset.source / item.file for item in found), 1, "Looking up")
-        _write_sheet(
-            output / "lookup.png", pictures, [f"{p}: {item.name}" for p, item in zip(prompts, found, strict=True)]
-        )
-    with tempfile.TemporaryDirectory() as scratch:
-        files = (
-            model.generate(prompt, seed=seed).save(Path(scratch, "asset.glb"))
-            for seed in range(seeds)
-            for prompt in prompts
-        )
-        generated, pictures = score(files, seeds, "Generating")
-    _write_sheet(output / "sheet.png", pictures, prompts)
+        dataset.check_encoder(model.encoder.name, f"the model {model_name} was made with")
+    is_own = not scorer_name or canonical_name(scorer_name) == model.encoder.name
+    scorer = Encoder(scorer_name, team.device) if scorer_name and not is_own else model.encoder
+    judge = Judge(team.device) if "judge" in wanted else None
+    features = Features(features_name or DEFAULT_FEATURES, team.device) if "frechet" in wanted else None
+    training = TrainingShapes(dataset) if dataset and "novelty" in wanted else None
 
-    report = Report(scorer, prompts, generated, lookup, [item.file for item in found])
-    write_json(output / "report.json", asdict(report))
-    return report
+    taken = Measures(model, model_name, prompts, seeds, scorer, judge, training, "diversity" in wanted, team)
+    if dataset:
+        taken.add_lookup(dataset, 1)
+    if "9-shot" in wanted:
+        taken.add_nine_shot()
+        if dataset:
+            taken.add_lookup(dataset, SHOTS)
+    if test and features:
+        taken.add_frechet(test, features, test_objects)
+    if "ladder" in wanted:
+        taken.add_ladders()
+    if team.leader:
+        write_report(output, taken.report, taken.sheets)
+    team.wait()
+    return taken.report
+
+
+def _wanted(measures: Collection[str] | None, dataset: Dataset | None, test: Dataset | None, seeds: int) -> set[str]:
+    lacking = {
+        "frechet": ""
+        if test and len(test.coloured_items()) > 1
+        else "--data with two or more objects in its test split",
+        "novelty": "" if dataset else "--data",
+        "diversity": "" if seeds > 1 else "--seeds of 2 or more",
+    }
+    for measure in measures or ():
+        if measure not in MEASURES:
+            raise TextField3DError(f"there is no measure {measure!r}; choose from {', '.join(MEASURES)}")
+        if lacking.get(measure):
+            raise TextField3DError(f"the measure {measure} needs {lacking[measure]}")
+    return {measure for measure in (MEASURES if measures is None else measures) if not lacking.get(measure)}
 
 
 def _prompts(prompt_file: Path | None, data: Path | None) -> list[str]:
@@ -101,11 +93,3 @@ def _prompts(prompt_file: Path | None, data: Path | None) -> list[str]:
     if len(prompts) < 2:
         raise TextField3DError("R-Precision needs at least two different prompts")
     return prompts
-
-
-def _in_batches(embed: Callable[[Any], Tensor], items: Sequence[Any]) -> Tensor:
-    return torch.cat([embed(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH)])
-
-
-def _write_sheet(path: Path, pictures: list[np.ndarray], labels: list[str]) -> None:
-    replace_file(path, encode_png(contact_sheet(pictures, labels, _SHEET_COLUMNS)))

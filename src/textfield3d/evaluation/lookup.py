@@ -6,9 +6,11 @@ from torch.nn.functional import normalize
 from textfield3d.data.dataset import Dataset, Item
 
 
-def nearest_items(dataset: Dataset, prompts: Tensor) -> list[Item]:
-    """For each of the embeddings `prompts` [N, d], the coloured object whose name is nearest, after centring."""
-    items = [item for item in dataset.items if item.coloured] or dataset.items
+def nearest_items(dataset: Dataset, prompts: Tensor, count: int) -> list[list[Item]]:
+    """For each of the embeddings `prompts` [N, d], the `count` coloured objects whose centred names are nearest."""
+    items = dataset.coloured_items()
     names = dataset.embeddings([item.captions[0].text for item in items])
     centre = names.mean(0)
-    return [items[index] for index in ((prompts - centre) @ normalize(names - centre, dim=1).T).argmax(1).tolist()]
+    names = normalize(names - centre, dim=1)
+    orders = (((prompt - centre) @ names.T).argsort(descending=True, stable=True) for prompt in prompts)
+    return [[items[index] for index in order[:count].tolist()] for order in orders]

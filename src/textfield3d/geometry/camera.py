@@ -22,13 +22,26 @@ class Camera:
         right = np.array([np.cos(azimuth), 0, -np.sin(azimuth)])
         return np.stack([right, np.cross(back, right), back])
 
+    @property
+    def distance(self) -> float:
+        """From the origin, at which depth is this. An orthographic camera counts depth from the origin."""
+        return self.radius / np.sin(np.radians(self.fov_degrees) / 2) if self.fov_degrees else 0.0
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """[4, 4]: takes the column (x, y, z, 1) to (x' w, y' w, depth, w), for the x' and y' of `project`."""
+        x, y, depth = np.column_stack([self.axes * [[1], [-1], [-1]], (0, 0, self.distance)])
+        w = depth * np.tan(np.radians(self.fov_degrees) / 2) if self.fov_degrees else np.array([0, 0, 0, self.radius])
+        return np.stack([(x + w) / 2, (y + w) / 2, depth, w])
+
     def project(self, points: np.ndarray) -> np.ndarray:
         """`points` [N, 3] as the rasteriser takes them: x and y from 0 to 1, and depth."""
-        projected = points @ (self.axes.T * (1, -1, -1))
-        half_width: float | np.ndarray = self.radius
-        if self.fov_degrees:
-            half_fov = np.radians(self.fov_degrees) / 2
-            projected[:, 2] += self.radius / np.sin(half_fov)
-            half_width = projected[:, 2:] * np.tan(half_fov)
-        projected[:, :2] = 0.5 + projected[:, :2] / (2 * half_width)
-        return projected
+        matrix = self.matrix
+        projected = matrix[:, :3] @ points.T + matrix[:, 3:]
+        projected[:2] /= projected[3]
+        return projected[:3].T
+
+
+def training_camera(azimuth_degrees: float, elevation_degrees: float) -> Camera:
+    """The paper's lens (B.1), at a distance of 1.2."""
+    return Camera(azimuth_degrees, elevation_degrees, 1.2 * np.sin(np.radians(49.13) / 2), 49.13)

@@ -116,11 +116,17 @@ class Mesh:
         return Mesh(**{**vars(self), **moved})
 
     @property
-    def bounds(self) -> np.ndarray:
-        """[2, 3]: the least and greatest corner of the triangles. Unused vertices do not count."""
+    def used(self) -> np.ndarray:
+        """[V]: whether each vertex belongs to a face."""
         used = np.zeros(len(self.vertices), bool)
         used[self.faces] = True
-        return np.stack([self.vertices[used].min(0), self.vertices[used].max(0)])
+        return used
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """[2, 3]: the least and greatest corner of the triangles. Unused vertices do not count."""
+        vertices = self.vertices[self.used]
+        return np.stack([vertices.min(0), vertices.max(0)])
 
     def interpolate(self, values: np.ndarray, face: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Per-vertex `values` [V, C] at the points with barycentric `weights` [N, 3] on the faces `face` [N]."""

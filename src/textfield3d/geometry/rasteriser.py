@@ -1,4 +1,4 @@
-"""Visibility: which triangle each pixel sees."""
+"""Which triangle each pixel sees, and which edges bound the silhouette, as Numba kernels."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,38 @@ def rasterise(projected: np.ndarray, faces: np.ndarray, size: int, perspective: 
     )
     _draw(np.ascontiguousarray(projected, np.float64), np.ascontiguousarray(faces, np.int64), perspective, *fragments)
     return fragments
+
+
+def trace_outline(projected: np.ndarray, faces: np.ndarray, covered: np.ndarray) -> np.ndarray:
+    """[2, H, W]: the edge that bounds the silhouette between each pixel and the next along x, and along y; else -1.
+
+    Edge 3 f + k of face f runs from its corner k to the next. Of all edges that pass between a covered pixel centre and
+    an empty one, it is the nearest to the empty one. That holds however small the triangles, and needs no topology.
+    """
+    edges = np.full((2, *covered.shape), -1, np.int64)
+    _trace(np.ascontiguousarray(projected, np.float64), np.ascontiguousarray(faces, np.int64), covered, edges)
+    return edges
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _trace(projected: np.ndarray, faces: np.ndarray, covered: np.ndarray, edges: np.ndarray) -> None:
+    size = len(covered)
+    reaches = np.full(edges.shape, -1.0)
+    for face in range(len(faces)):
+        for corner in range(3):
+            a, b = faces[face, corner], faces[face, (corner + 1) % 3]
+            for axis in range(2):
+                start, end = projected[a, 1 - axis] * size - 0.5, projected[b, 1 - axis] * size - 0.5
+                for line in range(max(int(np.ceil(min(start, end))), 0), min(int(np.ceil(max(start, end))), size)):
+                    share = (line - start) / (end - start)
+                    along = (projected[a, axis] + share * (projected[b, axis] - projected[a, axis])) * size - 0.5
+                    if not 0 <= along < size - 1:
+                        continue
+                    y, x = (int(along), line) if axis else (line, int(along))
+                    if covered[y, x] != covered[y + axis, x + 1 - axis]:
+                        reach = along - int(along) if covered[y, x] else int(along) + 1 - along
+                        if reach > reaches[axis, y, x]:
+                            reaches[axis, y, x], edges[axis, y, x] = reach, 3 * face + corner
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

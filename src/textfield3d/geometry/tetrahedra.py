@@ -1,4 +1,4 @@
-"""Marching tetrahedra on a deformable grid (DMTet).
+"""Marching tetrahedra.
 
 Each cube is cut into the six tetrahedra around its main diagonal. Neighbouring cubes then agree on their shared faces,
 so the surface is a closed manifold whenever the grid's border is outside.
@@ -9,6 +9,8 @@ import itertools
 
 import numpy as np
 from numba import njit
+
+from textfield3d.geometry.colour import Array
 
 CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 _MIN_FRACTION = 0.01  # Keeping vertices off the nodes keeps triangles from having no area.
@@ -22,21 +24,27 @@ def crossed_cells(inside: np.ndarray) -> np.ndarray:
     return some & ~every
 
 
-def marching_tetrahedra(sdf: np.ndarray, offsets: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+def marching_tetrahedra(sdf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Vertices [V, 3] and faces [F, 3] of the zero level of `sdf` [X, Y, Z], in units of cells.
 
-    `offsets` [X, Y, Z, 3] moves the nodes. Only crossed cubes are visited, and only their nodes' values matter.
+    Only crossed cubes are visited, and only their nodes' values matter.
     """
-    inside = sdf < 0
-    cells = np.ravel_multi_index(np.nonzero(crossed_cells(inside)), sdf.shape)
-    steps = np.ravel_multi_index(tuple(CORNERS.T), sdf.shape)
-    edges, faces = _triangulate(inside.ravel(), cells, steps, _TRIANGLES, _COUNTS)
-    ends = np.stack(np.unravel_index(edges, sdf.shape), -1).astype(np.float64)  # [V, 2, 3]
-    if offsets is not None:
-        ends += offsets.reshape(-1, 3)[edges]
-    first, second = sdf.ravel()[edges.T]
-    fraction = np.clip(first / (first - second), _MIN_FRACTION, 1 - _MIN_FRACTION)[:, None]
-    return ends[:, 0] + fraction * (ends[:, 1] - ends[:, 0]), faces
+    edges, faces = triangulate(sdf < 0)
+    ends = np.stack(np.unravel_index(edges.T, sdf.shape)).astype(np.float64)
+    return zero_crossings(ends, sdf.ravel()[edges.T]).T.copy(), faces
+
+
+def triangulate(inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The crossed edges [V, 2] of the grid `inside` [X, Y, Z] as pairs of nodes, and faces [F, 3] that index them."""
+    cells = np.ravel_multi_index(np.nonzero(crossed_cells(inside)), inside.shape)
+    steps = np.ravel_multi_index(tuple(CORNERS.T), inside.shape)
+    return _triangulate(inside.ravel(), cells, steps, _TRIANGLES, _COUNTS)
+
+
+def zero_crossings(ends: Array, values: Array) -> Array:
+    """[3, V]: where the SDF is zero on edges that have `values` [2, V] at `ends` [3, 2, V]."""
+    fraction = (values[0] / (values[0] - values[1])).clip(_MIN_FRACTION, 1 - _MIN_FRACTION)
+    return ends[:, 0] + fraction * (ends[:, 1] - ends[:, 0])
 
 
 def _derive_table() -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +73,6 @@ _TRIANGLES, _COUNTS = _derive_table()
 def _triangulate(
     inside: np.ndarray, cells: np.ndarray, steps: np.ndarray, triangles: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The crossed edges [V, 2] as pairs of nodes, and faces [F, 3] that index them."""
     vertex_on = np.zeros((len(inside), 8), np.int32)  # One more than the vertex, by an edge's lower node and direction.
     edges, faces = np.empty((19 * len(cells), 2), np.int64), np.empty((12 * len(cells), 3), np.int64)
     vertex_count = face_count = 0

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import interpolate, normalize
 
 from textfield3d.errors import TextField3DError, reason
 from textfield3d.hardware import fast_dtype
@@ -72,32 +72,53 @@ class Encoder:
     def embed_images(self, images: Sequence[np.ndarray]) -> Tensor:
         """[N, d] on the CPU, from [H, W, 3] uint8 sRGB pictures."""
         pixels = self._image_processor(images=list(images), return_tensors="pt").pixel_values
-        output = self._image_model(pixel_values=pixels.to(self.device, self._image_model.dtype))
-        return normalize(output[self._image_tower.output].float(), dim=-1).cpu()
+        return self._embed_normalised(pixels.to(self.device)).cpu()
+
+    def embed_pixels(self, pictures: Tensor, size: int | None = None) -> Tensor:
+        """[N, d] with gradients, from square sRGB `pictures` [N, 3, H, W] from 0 to 1 on the encoder's device.
+
+        They are read at `size` pixels, or else at the encoder's own size. The cost goes with the area.
+        """
+        size = size or self._image_model.config.image_size
+        resized = interpolate(pictures, size, mode="bilinear", antialias=size < pictures.shape[-1])
+        processor = self._image_processor
+        mean, deviation = pictures.new_tensor([processor.image_mean, processor.image_std])[..., None, None]
+        return self._embed_normalised((resized - mean) / deviation)
+
+    def _embed_normalised(self, pixels: Tensor) -> Tensor:
+        output = self._image_model(pixel_values=pixels.to(self._image_model.dtype), interpolate_pos_encoding=True)
+        return normalize(output[self._image_tower.output].float(), dim=-1)
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return self._load("AutoTokenizer")
+        return load_pretrained("AutoTokenizer", self._folder, "encoder")
 
     @cached_property
     def _image_processor(self) -> Any:
-        return self._load("AutoImageProcessor")
+        return load_pretrained("AutoImageProcessor", self._folder, "encoder")
 
     @cached_property
     def _text_model(self) -> Any:
-        return self._load(self._text_tower.architecture, dtype=fast_dtype(self.device)).to(self.device)
+        return load_network(self._text_tower.architecture, self._folder, "encoder", self.device)
 
     @cached_property
     def _image_model(self) -> Any:
-        return self._load(self._image_tower.architecture, dtype=fast_dtype(self.device)).to(self.device)
+        return load_network(self._image_tower.architecture, self._folder, "encoder", self.device)
 
-    def _load(self, kind: str, **options: Any) -> Any:
-        import transformers
 
-        # Loading one tower would otherwise list every weight of the other as unexpected.
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            return getattr(transformers, kind).from_pretrained(self._folder, **options)
-        except Exception as error:  # Each file format's parser has its own exception.
-            raise TextField3DError(f"cannot load the encoder from {self._folder}: {reason(error)}") from error
+def load_network(architecture: str, folder: Path, kind: str, device: torch.device) -> Any:
+    """A frozen Transformers model, in the device's fast precision."""
+    return load_pretrained(architecture, folder, kind, dtype=fast_dtype(device)).to(device).requires_grad_(False)
+
+
+def load_pretrained(class_name: str, folder: Path, kind: str, **options: Any) -> Any:
+    """`kind` names the thing in errors."""
+    import transformers
+
+    # Loading one tower would otherwise list every weight of the other as unexpected.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return getattr(transformers, class_name).from_pretrained(folder, **options)
+    except Exception as error:  # Each file format's parser has its own exception.
+        raise TextField3DError(f"cannot load the {kind} from {folder}: {reason(error)}") from error

@@ -45,7 +45,7 @@ class Destination:
 def _preview(path: Path) -> bytes:
     from textfield3d.geometry.camera import Camera
     from textfield3d.geometry.reader import read_mesh
-    from textfield3d.geometry.render import render
+    from textfield3d.geometry.views import render
     from textfield3d.pictures import encode_png
 
     return encode_png(render(read_mesh(path), Camera(elevation_degrees=25), _PREVIEW_SIZE))

@@ -13,6 +13,7 @@ DEFAULT_FACES = 5000
 DEFAULT_TEXTURE_SIZE = 1024
 MAX_PROMPT_CHARACTERS = 2000
 MAX_COUNT = 100_000
+MAX_BEST_OF = 1000
 _MAX_SEED = 2**53 - 1  # JSON readers lose digits above this.
 
 
@@ -36,10 +37,15 @@ def plan(
     faces: int = DEFAULT_FACES,
     texture_size: int = DEFAULT_TEXTURE_SIZE,
     size: float = 1.0,
-) -> list[Request]:
-    """`count` checked requests whose seeds count up from `seed`. The texture seed follows the seed unless given."""
-    count = _whole("count", count, 1, MAX_COUNT)
-    seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed, 0, _MAX_SEED - count + 1)
+    best_of: int = 1,
+) -> list[list[Request]]:
+    """`count` lists of `best_of` checked requests.
+
+    Seeds count up from `seed` through them all. The texture seed follows the seed unless given.
+    """
+    best_of = _whole("best of", best_of, 1, MAX_BEST_OF)
+    total = best_of * _whole("count", count, 1, MAX_COUNT // best_of)
+    seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed, 0, _MAX_SEED - total + 1)
     if not isinstance(size, numbers.Real) or not 1e-4 <= size <= 1e4:
         raise TextField3DError(f"size must be from 0.0001 to 10,000 metres, not {size!r}")
     first = Request(
@@ -50,10 +56,11 @@ def plan(
         _whole("texture size", texture_size, 64, 8192),
         float(size),
     )
-    return [
+    requests = [
         replace(first, seed=seed + n, texture_seed=first.texture_seed + n * (texture_seed is None))
-        for n in range(count)
+        for n in range(total)
     ]
+    return [requests[start : start + best_of] for start in range(0, total, best_of)]
 
 
 def clean_prompt(prompt: str) -> str:

@@ -1,5 +1,6 @@
 """The full state of a run, for resuming it exactly."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,13 +9,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from textfield3d.data.dataset import Dataset
+from textfield3d.data.options import DataSettings
+from textfield3d.errors import TextField3DError
 from textfield3d.model.architecture import Section
 from textfield3d.storage import check_version, read_notes, read_tensors, reading, write_tensors
-from textfield3d.training.settings import Settings
+from textfield3d.training.settings import Settings, first_difference
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+WORK_FOLDER = "training"
 FILE_NAME = "checkpoint.safetensors"
-STAGES = ("fit", "map")
 
 
 class Run(Section):
@@ -23,9 +27,45 @@ class Run(Section):
     settings: Settings
     minutes: float | None
     data: str  # a digest of the dataset
-    steps: dict[str, int]  # planned for each stage; `minutes` becomes these once
-    done: dict[str, int] = dict.fromkeys(STAGES, 0)
-    seconds: dict[str, float] = dict.fromkeys(STAGES, 0.0)
+    views: DataSettings | None = None  # how the dataset was prepared, if the run reads its views
+    start: str | None = None  # a digest of the model that the run started from
+    steps: dict[str, int]  # planned for each stage that has any; `minutes` becomes these once
+    done: dict[str, int]
+    seconds: dict[str, float]
+
+
+def data_digest(dataset: Dataset) -> str:
+    """Changes with the objects, their order, their captions or the encoder."""
+    digest = hashlib.sha256()
+    for name in ("coarse", "palette"):
+        for index in range(len(dataset)):
+            digest.update(dataset.row(name, index).numpy().data)
+    digest.update(
+        repr([dataset.encoder, *((item.category, item.coloured, item.captions) for item in dataset.items)]).encode()
+    )
+    return digest.hexdigest()
+
+
+def check_same_command(run: Run, settings: Settings, minutes: float | None, start: str | None, folder: Path) -> None:
+    if difference := first_difference(run.settings, settings):
+        raise _another_run(folder, f"settings ({difference})")
+    if run.minutes != minutes:
+        raise _another_run(folder, f"minutes (it had {run.minutes or 'none'})")
+    if run.start != start:
+        raise _another_run(folder, "weights to start from")
+
+
+def check_same_data(run: Run, data: str, views: DataSettings, folder: Path) -> None:
+    if run.data != data:
+        raise _another_run(folder, "data")
+    if run.views and (difference := first_difference(run.views, views)):
+        raise _another_run(folder, f"data (data.{difference})")
+
+
+def _another_run(folder: Path, what: str) -> TextField3DError:
+    return TextField3DError(
+        f"{folder} holds a run with different {what}; repeat its command to resume it, or choose another folder"
+    )
 
 
 def save_checkpoint(
@@ -47,6 +87,7 @@ def read_run(path: Path) -> Run:
         return Run(**notes["run"])
 
 
+@torch.no_grad()
 def restore_state(path: Path, state: dict[str, Tensor]) -> None:
     """Fill the tensors of `state` in place."""
     with reading(f"the checkpoint {path}"):

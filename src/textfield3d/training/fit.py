@@ -3,6 +3,7 @@
 Departure from the paper: this gives thousands of exact targets a sample, where a discriminator gives one number.
 """
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,10 +14,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, pad, rms_norm
 from textfield3d.data.dataset import Dataset
 from textfield3d.data.samples import POINTS
 from textfield3d.hardware import fast_dtype, mixed_precision
-from textfield3d.model.backbone import Backbone
+from textfield3d.model.stem_generator import StemGenerator
+from textfield3d.team import Team
 from textfield3d.training.muon import Muon
-from textfield3d.training.settings import FitSettings
-from textfield3d.training.stage import object_weights
+from textfield3d.training.settings import Settings
+from textfield3d.training.stage import Stage, Update, object_weights
 
 _OBJECTS_IN_CACHE = 8
 _NEAR = 0.4  # of SDF_LIMIT; colour is learned only this close to the surface
@@ -34,10 +36,16 @@ def initial_codes(dataset: Dataset, size: int) -> Tensor:
     return _unit_rms(_unit_rms(components) + 0.3 * torch.randn_like(components))
 
 
-class Fit:
-    def __init__(self, backbone: Backbone, codes: Tensor, dataset: Dataset, settings: FitSettings) -> None:
-        self.backbone, self.codes, self.dataset, self.settings = backbone, codes, dataset, settings
-        self.weights = object_weights(dataset)
+class Fit(Stage):
+    def __init__(
+        self, generator: StemGenerator, codes: Tensor, dataset: Dataset, settings: Settings, team: Team
+    ) -> None:
+        self.generator, self.codes, self.dataset, self.settings = generator, codes, dataset, settings.fit
+        self.backbone = backbone = generator.backbone
+        # Each process has objects of its own, so no two move one code.
+        self.team, self.own = team, torch.tensor(team.share(range(len(dataset))) or [0])
+        self.weights = object_weights(dataset)[self.own]
+        self.batch_size = min(-(-settings.fit.batch_size // team.size), len(self.own))
         self.palettes = dataset.column("palette")
         self.coloured = torch.tensor([item.coloured for item in dataset.items])
 
@@ -47,10 +55,10 @@ class Fit:
             p for part in (backbone.expand, backbone.refine, backbone.decoder) for p in part.parameters() if p.ndim == 2
         ]
         rest = [p for p in backbone.parameters() if all(p is not other for other in (stem, *matrices))]
-        groups: list[dict] = [{"params": [stem], "lr": settings.stem_rate, "weight_decay": 0.05}, {"params": rest}]
-        self.optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(groups, settings.rate, betas=(0.9, 0.99), weight_decay=0, fused=True),
-            Muon(matrices, settings.matrix_rate, weight_decay=0.05),
+        groups: list[dict] = [{"params": [stem], "lr": settings.fit.stem_rate, "weight_decay": 0.05}, {"params": rest}]
+        self.optimisers = [
+            torch.optim.AdamW(groups, settings.fit.rate, betas=(0.9, 0.99), weight_decay=0, fused=True),
+            Muon(matrices, settings.fit.matrix_rate, weight_decay=0.05),
         ]
         # The stem is differentiated by hand, into these. Allocating them afresh would take half of each step.
         self.fast_stem = torch.empty_like(stem, dtype=fast_dtype(stem.device))
@@ -60,9 +68,9 @@ class Fit:
         self.threads = torch.get_num_threads()
         self.pool = ThreadPoolExecutor(self.threads, initializer=_use_one_thread)
 
-    def gradients(self, rate_factor: float) -> dict[str, float]:
+    def step(self, number: int, rate_factor: float) -> Iterator[Update]:
         device, stem = self.codes.device, self.backbone.stem.weight
-        batch = torch.multinomial(self.weights, min(self.settings.batch_size, len(self.dataset)))
+        batch = self.own[torch.multinomial(self.weights, self.batch_size)]
         starts = torch.randint(POINTS - self.settings.points + 1, batch.shape).tolist()
         windows = [
             self.dataset.points(i)[s : s + self.settings.points] for i, s in zip(batch.tolist(), starts, strict=True)
@@ -88,9 +96,12 @@ class Fit:
         assert stem.grad is not None and codes.grad is not None
         stem.grad.copy_(torch.mm(coarse_gradient.T, hidden.detach(), out=self.fast_stem))
         # A code moves once an epoch, too seldom for Adam's averages, so it takes steps of a fixed length on a sphere.
-        self.codes[batch] = _unit_rms(codes.detach() - self.settings.code_rate * rate_factor * _unit_rms(codes.grad))
+        moved = _unit_rms(codes.detach() - self.settings.code_rate * rate_factor * _unit_rms(codes.grad))
+        for rows, values in self.team.gather((batch, moved.cpu())):
+            self.codes[rows] = values.to(device)
         torch.set_num_threads(self.threads)  # The pool's setting would pass to any thread started later.
-        return dict(zip(("loss", "iou", "colour_error"), torch.stack(figures).mean(0).tolist(), strict=True))
+        names = "loss", "iou", "colour_error"
+        yield Update(self.optimisers, dict(zip(names, torch.stack(figures).mean(0), strict=True)))
 
     def _chunk(self, coarse: Tensor, points: Tensor, palettes: Tensor, coloured: Tensor) -> tuple[Tensor, ...]:
         """The figures for a few objects, and the gradients of `coarse` and of the shared weights."""

@@ -1,19 +1,34 @@
-"""Training settings and their presets."""
+"""Training settings."""
 
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
 
+from textfield3d.data.observations import SURFACE_POINTS
+from textfield3d.data.options import DataSettings
 from textfield3d.data.samples import POINTS
 from textfield3d.errors import TextField3DError, reason
-from textfield3d.model.architecture import Architecture, Section
+from textfield3d.model.architecture import Architecture, PowerOfTwo, Probability, Section, StyleNetwork
 from textfield3d.tables import read_text
+from textfield3d.training.presets import PRESETS
+
+STAGES = ("fit", "map", "distil", "adversarial")
+Coverage = Literal["off", "captions", "renders"]
 
 
 class FitSettings(Section):
-    steps: PositiveInt = 36_000
+    steps: NonNegativeInt = 36_000
     batch_size: PositiveInt = 96
     points: int = Field(default=1536, gt=0, le=POINTS)  # per object and step
     stem_rate: PositiveFloat = 8e-4
@@ -24,55 +39,143 @@ class FitSettings(Section):
 
 
 class MapSettings(Section):
-    steps: PositiveInt = 20_000
+    steps: NonNegativeInt = 20_000
     batch_size: PositiveInt = 512
     rate: PositiveFloat = 2.5e-3
     distraction: NonNegativeFloat = 1.4  # the longest blend of other captions that is added to a unit embedding
+
+
+class DistilSettings(Section):
+    """With any steps, a student stands in for the image encoder in the adversarial stage."""
+
+    steps: NonNegativeInt = 0
+    batch_size: PositiveInt = 64
+    width: PositiveInt = 16
+    rate: PositiveFloat = 3e-3
+
+
+class DiscriminatorSettings(StyleNetwork):
+    shape_image: Literal["mask", "depth"] = "mask"
+    conditions: Literal["camera", "joint", "separate"] = "joint"  # camera alone, with text, or a network for each
+    frozen: bool = False
+    rate: PositiveFloat = 0.002 * 16 / 17  # Lazy R1 adds one step to every 16.
+    r1_gamma: NonNegativeFloat = 10.0  # It goes roughly with the number of pixels.
+    point_r1_gamma: NonNegativeFloat = 0.01  # At the pictures' gamma the point discriminator learns nothing.
+    r1_interval: PositiveInt = 16
+    points: int = Field(default=SURFACE_POINTS, gt=0, le=SURFACE_POINTS)
+
+
+class AdversarialSettings(Section):
+    """But for `steps`, the defaults are the published ones."""
+
+    steps: NonNegativeInt = 0
+    batch_size: PositiveInt = 64
+    chunk_size: PositiveInt = 8  # the most samples that a process holds at once
+    image_size: PowerOfTwo = 512
+    mixed_precision: bool = True  # where the hardware has it; very small networks are quicker without
+    rate: PositiveFloat = 0.0016
+    decay: Probability = 0.0  # the share of the stage over which the rates fall to zero
+    point_weight: NonNegativeFloat = 0.01  # lambda_pc
+    generated_weight: NonNegativeFloat = 2.0  # lambda_gen, on L_img
+    real_weight: NonNegativeFloat = 2.0  # lambda_gen, on L_txt
+    temperature: PositiveFloat = 0.07
+    encoder_size: int | None = Field(default=None, ge=32, le=1024)  # the pixels at which L_img reads generated views
+    sdf_weight: NonNegativeFloat = 0.01
+    anchor_weight: NonNegativeFloat = 0.0  # on the distance from the field that the stage started with
+    colour_moves_vertices: bool = False
+    average_half_life_steps: NonNegativeFloat = 312.5
+    discriminators: DiscriminatorSettings = DiscriminatorSettings()
 
 
 class Settings(Section):
     """The defaults are the `laptop` preset, which made the bundled model."""
 
     seed: int = Field(default=0, ge=0, lt=2**32)
+    encoder: str | None = None
+    coverage: Coverage = "captions"  # what a text's field learns to cover; if off, the other losses train sigma
+    data: DataSettings = DataSettings()
     architecture: Architecture = Architecture()
     fit: FitSettings = FitSettings()
     map: MapSettings = MapSettings()
+    distil: DistilSettings = DistilSettings()
+    adversarial: AdversarialSettings = AdversarialSettings()
+
+    @property
+    def steps(self) -> dict[str, int]:
+        """Of each stage that has any, in order."""
+        return {name: steps for name in STAGES if (steps := getattr(self, name).steps)}
+
+    @property
+    def reads_views(self) -> bool:
+        return bool(self.distil.steps or self.adversarial.steps or (self.map.steps and self.coverage == "renders"))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.steps:
+            raise ValueError(f"steps: it is 0 in every stage ({', '.join(STAGES)})")
+        for name in ("fit", "map"):
+            if name in self.steps and self.architecture.backbone == "style":
+                raise ValueError(f"{name}.steps: it must be 0, since the style backbone is only trained adversarially")
+        return self
 
 
-PRESETS: dict[str, dict[str, Any]] = {
-    "laptop": {},
-    "tiny": {
-        "architecture": {
-            "code_size": 16,
-            "stem_width": 32,
-            "plane_cells": 8,
-            "stem_channels": 8,
-            "refine_width": 48,
-            "plane_channels": 16,
-            "decoder_width": 32,
-            "geometry_mapping_width": 64,
-            "geometry_mapping_hidden": 256,
-            "texture_mapping_width": 64,
-            "texture_mapping_hidden": 256,
-        },
-        "fit": {"steps": 200, "batch_size": 16, "points": 512, "stem_rate": 1e-2, "matrix_rate": 0.03, "rate": 1e-2},
-        "map": {"steps": 300, "batch_size": 64, "rate": 4e-3},
-    },
-}
-
-
-def resolve_settings(preset: str = "laptop", config: Path | None = None, seed: int | None = None) -> Settings:
-    """The preset, overridden by the TOML file `config`, and then by `seed`."""
+def resolve_settings(
+    preset: str = "laptop",
+    configs: Sequence[Path] = (),
+    overrides: dict[str, Any] | None = None,
+    architecture: Architecture | None = None,
+) -> Settings:
+    """The preset, with the `architecture` of a model to start from, under each TOML file in turn and `overrides`."""
     if preset not in PRESETS:
         raise TextField3DError(f"there is no preset {preset!r}; choose {' or '.join(PRESETS)}")
-    values = dict(PRESETS[preset])
+    values = PRESETS[preset] | ({"architecture": architecture.model_dump()} if architecture else {})
+    for config in configs:
+        try:
+            values = _merged(values, tomllib.loads(read_text(config)))
+        except tomllib.TOMLDecodeError as error:
+            raise TextField3DError(f"{config} is not valid TOML: {reason(error)}") from error
     try:
-        for key, value in (tomllib.loads(read_text(config)) if config else {}).items():
-            values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-        return Settings.model_validate(values | ({} if seed is None else {"seed": seed}))
-    except tomllib.TOMLDecodeError as error:
-        raise TextField3DError(f"{config} is not valid TOML: {reason(error)}") from error
+        return Settings.model_validate(_merged(values, overrides or {}))
     except ValidationError as error:
         first = error.errors()[0]
-        cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"].lower()
-        raise TextField3DError(f"bad setting {'.'.join(map(str, first['loc']))}: {cause}") from error
+        cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+        cause, field = cause.removeprefix("Value error, ").lower(), ".".join(map(str, first["loc"]))
+        raise TextField3DError(f"bad setting {field}: {cause}" if field else f"bad setting {cause}") from error
+
+
+def _merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """An option that was not given is None, and changes nothing."""
+    merged = dict(old)
+    for key, value in new.items():
+        if isinstance(value, dict):
+            merged[key] = _merged(old[key] if isinstance(old.get(key), dict) else {}, value)
+        elif value is not None:
+            merged[key] = value
+    return merged
+
+
+def first_difference(old: Section, new: Section) -> str | None:
+    """Such as "fit.rate was 0.002 and is now 0.001"."""
+    for name, before in old:
+        after = getattr(new, name)
+        if before != after:
+            nested = isinstance(before, Section)
+            return f"{name}.{first_difference(before, after)}" if nested else f"{name} was {before} and is now {after}"
+    return None
+
+
+def check_data(settings: Settings, data: DataSettings) -> None:
+    """Refuse settings that need more than a dataset prepared with `data` holds."""
+    adversarial = settings.adversarial
+    needs = [
+        ("adversarial.steps", adversarial.steps, "views", 1),
+        ("adversarial.image_size", adversarial.steps or settings.distil.steps, "view_size", adversarial.image_size),
+        ("adversarial.real_weight", adversarial.steps and adversarial.real_weight, "embedded_views", 1),
+        ("distil.steps", settings.distil.steps, "embedded_views", 1),
+        ("coverage", settings.reads_views and settings.coverage == "renders", "embedded_views", 1),
+    ]
+    for field, applies, option, least in needs:
+        if applies and getattr(data, option) < least:
+            raise TextField3DError(f"the setting {field} needs data prepared with data.{option} of {least} or more")
+    if adversarial.steps and adversarial.discriminators.shape_image == "depth" and not data.depth:
+        raise TextField3DError("the setting adversarial.discriminators.shape_image needs data prepared with data.depth")

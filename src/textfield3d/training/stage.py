@@ -1,7 +1,9 @@
 """What the stages have in common."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
-from typing import Protocol
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,14 +11,29 @@ from torch import Tensor
 from textfield3d.data.dataset import Dataset
 
 
-class Stage(Protocol):
+class Update(NamedTuple):
+    """Optimisers whose gradients are ready, and figures to log. The figures include the losses."""
+
+    optimisers: Sequence[torch.optim.Optimizer]
+    figures: dict[str, Tensor]
+
+
+class Stage(ABC):
     """A stage draws its randomness from PyTorch's global generator, which the trainer seeds before each step."""
 
     optimisers: list[torch.optim.Optimizer]
+    decay = 0.45  # the share of the stage over which its rates fall to zero
 
-    def gradients(self, rate_factor: float) -> dict[str, float]:
-        """Set the gradients for one step, and return the figures to log. `loss` is one of them."""
-        ...
+    @abstractmethod
+    def step(self, number: int, rate_factor: float) -> Iterator[Update]:
+        """Set this process's gradients for each update of one step. The trainer applies each before the next."""
+
+    def state(self) -> dict[str, Tensor]:
+        """What else must be saved to resume in the middle of the stage."""
+        return {}
+
+    def finish(self) -> None:  # noqa: B027
+        """Called after the last step."""
 
 
 def object_weights(dataset: Dataset) -> Tensor:

@@ -7,11 +7,13 @@ from pathlib import Path
 from textfield3d.data.dataset import INDEX, Dataset
 from textfield3d.data.prepare import Summary, prepare
 from textfield3d.errors import TextField3DError
-from textfield3d.hardware import find_device
+from textfield3d.files import check_writable
 from textfield3d.model.encoder import canonical_name
 from textfield3d.model.store import MANIFEST, save_model
-from textfield3d.training.checkpoint import FILE_NAME, Run
-from textfield3d.training.settings import Settings
+from textfield3d.team import Team
+from textfield3d.training.checkpoint import FILE_NAME, WORK_FOLDER, Run, check_same_command, read_run
+from textfield3d.training.networks import Start
+from textfield3d.training.settings import Settings, check_data
 from textfield3d.training.trainer import Trainer
 
 
@@ -23,24 +25,49 @@ def train(
     encoder: str | None = None,
     device: str = "cpu",
     on_prepared: Callable[[Summary], object] = lambda _: None,
+    start: Start | None = None,
 ) -> Run:
     """Train, or resume. If `source` is an asset folder, `on_prepared` hears what became of it before the first step."""
-    if minutes is not None and not 0 < minutes < math.inf:
-        raise TextField3DError(f"minutes must be above 0, not {minutes}")
-    work = output / "training"
-    if (output / MANIFEST).exists() and not (work / FILE_NAME).exists():
-        raise TextField3DError(f"{output} already holds a model; choose another folder")
-    hardware = find_device(device)
+    work, encoder = output / WORK_FOLDER, encoder or settings.encoder
+    _check_command(output, settings, minutes, start)
+    if start and encoder and canonical_name(encoder) != start.encoder:
+        raise TextField3DError(f"the model {start.name} was made with the encoder {start.encoder}, not {encoder}")
+    team = Team(device)
 
     if not (source / INDEX).exists():
-        on_prepared(prepare(source, work / "dataset", encoder, device))
+        check_data(settings, settings.data)
+        # Whoever trains straight from their assets wants every one of them learned.
+        data = settings.data.model_copy(update={"held_out": settings.data.held_out or 0.0})
+        on_prepared(prepare(source, work / "dataset", start.encoder if start else encoder, device, data))
         source = work / "dataset"
     dataset = Dataset(source)
-    if encoder and canonical_name(encoder) != dataset.encoder:
-        raise TextField3DError(
-            f"{source} was prepared with the encoder {dataset.encoder}; prepare it again with --encoder {encoder}"
-        )
+    if start:
+        dataset.check_encoder(start.encoder, f"the model {start.name} was made with")
+    elif encoder:
+        dataset.check_encoder(canonical_name(encoder), "this run is set to use")
+    check_data(settings, dataset.settings)
 
-    trainer = Trainer(dataset, work, settings, minutes, hardware)
-    save_model(output, trainer.train(), dataset.encoder, {"objects": len(dataset), **trainer.run.model_dump()})
+    trainer = Trainer(dataset, work, settings, minutes, team, start)
+    generator = trainer.train()
+    if team.leader:
+        save_model(output, generator, dataset.encoder, {"objects": len(dataset), **trainer.run.model_dump()})
+    team.wait()
     return trainer.run
+
+
+def _check_command(output: Path, settings: Settings, minutes: float | None, start: Start | None) -> None:
+    """Whatever can be refused before the data is read."""
+    if minutes is not None and not 0 < minutes < math.inf:
+        raise TextField3DError(f"minutes must be above 0, not {minutes}")
+    if not start and settings.adversarial.steps and settings.adversarial.discriminators.frozen:
+        raise TextField3DError("the setting adversarial.discriminators.frozen needs --from, a model to take them from")
+    if not start and settings.architecture.backbone == "stem":
+        for stage, needs in (("map", "fit"), ("adversarial", "map")):
+            if stage in settings.steps and needs not in settings.steps:
+                raise TextField3DError(f"the setting {needs}.steps cannot be 0 before the {stage} stage without --from")
+    checkpoint = output / WORK_FOLDER / FILE_NAME
+    if checkpoint.exists():
+        check_same_command(read_run(checkpoint), settings, minutes, start.digest() if start else None, output)
+    elif (output / MANIFEST).exists():
+        raise TextField3DError(f"{output} already holds a model; choose another folder")
+    check_writable(output)

@@ -1,4 +1,4 @@
-"""The backbone: a shape code becomes a field of signed distance and colour parts.
+"""The stem backbone: a shape code becomes a field of signed distance and colour parts.
 
 Nearly all the weights are in one linear stem, which stores the most per FLOP. It writes three coarse planes; a small
 shared network doubles their resolution, and an MLP decodes the features at a point.
@@ -25,7 +25,7 @@ class _Gated(nn.Module):
         return silu(gate) * value
 
 
-class Backbone(nn.Module):
+class StemBackbone(nn.Module):
     def __init__(self, sizes: Architecture) -> None:
         super().__init__()
         nodes = sizes.plane_cells + 1

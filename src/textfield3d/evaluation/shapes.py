@@ -1,0 +1,59 @@
+"""Comparing shapes by the space that they fill."""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import torch
+
+from textfield3d.data.dataset import Dataset, Item
+from textfield3d.data.samples import sample_object
+from textfield3d.geometry.mesh import Mesh
+from textfield3d.geometry.reader import read_mesh
+from textfield3d.geometry.solid import Solid
+
+_CELLS = 32
+_FILL = 0.9
+_SHORTLIST = 3
+_PROPORTION_WEIGHT = 1000.0  # beside the coarse SDF's 1,728 numbers, which run to 127
+
+
+def occupancy(mesh: Mesh) -> np.ndarray:
+    """[32^3]: the cells that the mesh fills or touches, once centred and scaled evenly into the cube."""
+    low, high = mesh.bounds
+    matrix = np.diag([*[_FILL / (high - low).max()] * 3, 1])
+    matrix[:3, 3] = -matrix[0, 0] * (low + high) / 2
+    centres = (np.indices((_CELLS,) * 3).reshape(3, -1).T + 0.5) / _CELLS - 0.5
+    distances, _ = Solid(mesh.transformed(matrix), np.random.default_rng(0)).signed_distances(centres, 1 / _CELLS)
+    return distances < 0.5 / _CELLS
+
+
+def overlap(first: np.ndarray, second: np.ndarray) -> float:
+    """The intersection over union of two occupancies."""
+    return float((first & second).sum() / max((first | second).sum(), 1))
+
+
+def spread(shapes: list[np.ndarray]) -> float:
+    """1 less the mean overlap of all pairs: 0 if they are one shape."""
+    return 1 - float(np.mean([overlap(*pair) for pair in combinations(shapes, 2)]))
+
+
+class TrainingShapes:
+    """Finds the training object that is most like a mesh."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self._sketches = _sketch(dataset.column("coarse"), dataset.column("proportions"))
+        self._occupancy = cache(lambda file: occupancy(read_mesh(dataset.source / file)))
+
+    def nearest(self, mesh: Mesh, filled: np.ndarray) -> tuple[Item, float]:
+        """The object, and its overlap with `filled`, the mesh's occupancy. Coarse SDFs pick the few to compare."""
+        samples = sample_object(mesh)
+        sketch = _sketch(torch.from_numpy(samples.coarse).float(), torch.from_numpy(samples.proportions).float())
+        shortlist = torch.cdist(sketch[None], self._sketches)[0].argsort(stable=True)[:_SHORTLIST].tolist()
+        items = (self.dataset.items[index] for index in shortlist)
+        return max(((item, overlap(filled, self._occupancy(item.file))) for item in items), key=lambda pair: pair[1])
+
+
+def _sketch(coarse: torch.Tensor, proportions: torch.Tensor) -> torch.Tensor:
+    return torch.cat([coarse, _PROPORTION_WEIGHT * proportions.log()], -1)

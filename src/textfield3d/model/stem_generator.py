@@ -1,0 +1,100 @@
+"""The generator that is quick to train and to run: flow mappings in front of the stem backbone.
+
+w1 is a shape code and the object's log proportions. w2 is a palette and each part's share of the surface. The text
+bypasses the mappings to reach both branches (late concatenation). Recolouring and stretching are taught only by that
+route, so a red chair needs no code of its own.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import rms_norm
+
+from textfield3d.geometry.field import PARTS, SDF_LIMIT
+from textfield3d.model.architecture import Architecture
+from textfield3d.model.generator import Generator
+from textfield3d.model.mapping import Mapping
+from textfield3d.model.stem_backbone import StemBackbone
+
+# These bring the entries of the codes to order one.
+_PROPORTION_GAIN, _COLOUR_GAIN, _SHARE_GAIN = 4.0, 4.0, 3.0
+_TYPICAL_SHRINK = 0.4
+_GUIDANCE = 2.0
+_CRISPNESS = 1.5  # Sharpens the blend of parts, and so the borders between colours.
+
+
+class StemField(NamedTuple):
+    backbone: StemBackbone
+    planes: Tensor
+    scale: Tensor
+    palette: Tensor  # [B, PARTS, 3] sRGB
+    grid_cells: None = None
+
+    def shape(self, points: Tensor) -> Tensor:
+        return self.backbone.decode(self.planes, points)[0][..., None] * SDF_LIMIT
+
+    def colour(self, points: Tensor) -> Tensor:
+        return ((self.backbone.decode(self.planes, points)[1] * _CRISPNESS).softmax(1).mT @ self.palette).float()
+
+
+def geometry_code(shape: Tensor, proportions: Tensor) -> Tensor:
+    """w1 [B, code_size + 3]."""
+    return torch.cat([shape, _PROPORTION_GAIN * (proportions.log() + _TYPICAL_SHRINK)], -1)
+
+
+def log_proportions(w1: Tensor) -> Tensor:
+    return w1[:, -3:] / _PROPORTION_GAIN - _TYPICAL_SHRINK
+
+
+def texture_code(palette: Tensor, shares: Tensor) -> Tensor:
+    """w2 [B, 4 PARTS], from sRGB `palette` [B, PARTS, 3] and `shares` [B, PARTS]."""
+    return torch.cat([_COLOUR_GAIN * (palette.flatten(1) - 0.5), _SHARE_GAIN * shares.sqrt()], -1)
+
+
+def _mlp(inputs: int, outputs: int, width: int = 192) -> nn.Module:
+    return nn.Sequential(
+        nn.Linear(inputs, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, outputs)
+    )
+
+
+class StemGenerator(Generator):
+    text_noise = 0.4  # Sampling near the middle of the text's field follows the prompt better than sampling all of it.
+
+    def __init__(self, sizes: Architecture, text_width: int) -> None:
+        super().__init__(sizes, text_width)
+        w1_size, w2_size = self.latent_sizes = sizes.code_size + 3, 4 * PARTS
+        self.backbone = StemBackbone(sizes)
+        self.f_geo = Mapping(w1_size, text_width, sizes.geometry_mapping_width, sizes.geometry_mapping_hidden)
+        # It sees w1 because the shape decides which part is which.
+        self.f_tex = Mapping(w2_size, text_width + w1_size, sizes.texture_mapping_width, sizes.texture_mapping_hidden)
+        self.stretch = _mlp(text_width, 3)
+        self.paint = _mlp(text_width, 4)
+        self.painted_parts = _mlp(w2_size, 2 * PARTS)
+
+    def codes(self, z1: Tensor, z2: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
+        w1 = self.f_geo(z1, noisy_text, _GUIDANCE)
+        return w1, self.f_tex(z2, torch.cat([noisy_text, w1], -1))
+
+    def field(self, w1: Tensor, w2: Tensor, noisy_text: Tensor) -> StemField:
+        code, log_scale = self.geometry_branch(w1, noisy_text)
+        return self.decoded(code, log_scale.exp(), self.texture_branch(w2, noisy_text).clamp(0, 1))
+
+    def decoded(self, code: Tensor, scale: Tensor, palette: Tensor) -> StemField:
+        # The backbone has only seen codes on this sphere.
+        return StemField(self.backbone, self.backbone(rms_norm(code, code.shape[1:])), scale, palette)
+
+    def adversarial_parts(self) -> list[nn.Module]:
+        """The layers that all objects share. A discriminator's few numbers would only blur what the stem stores."""
+        return [self.backbone.refine, self.backbone.decoder, self.backbone.head]
+
+    def geometry_branch(self, w1: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
+        """The backbone's code [B, code_size], and the log scale [B, 3] that gives its field the right proportions."""
+        return w1[:, :-3], log_proportions(w1) + self.stretch(noisy_text)
+
+    def texture_branch(self, w2: Tensor, noisy_text: Tensor) -> Tensor:
+        """The sRGB palette [B, PARTS, 3]. The text says whether to repaint and in what; w2, where and how dark."""
+        own = w2[:, : 3 * PARTS].unflatten(1, (PARTS, 3)) / _COLOUR_GAIN + 0.5
+        strength, colour = self.paint(noisy_text).float().sigmoid()[:, None].split([1, 3], -1)
+        chosen, shade = self.painted_parts(w2).float().sigmoid()[..., None].chunk(2, 1)
+        return own.lerp(2 * shade * colour, strength * chosen)

@@ -1,0 +1,128 @@
+"""The text-2.5D discriminators of Eq. 4 and the text-3D discriminator of Eq. 5."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d
+
+from textfield3d.geometry.renderer import Pictures
+from textfield3d.model.style_layers import Equalised, MappingNetwork
+from textfield3d.training.settings import AdversarialSettings, DiscriminatorSettings
+
+_CAMERA_CODE = 14
+_DEVIATION_GROUP = 4
+_POINT_GAIN = 4.0  # brings coordinates to order one
+
+
+class Evidence(NamedTuple):
+    """What the discriminators are shown of real or generated objects."""
+
+    pictures: Pictures
+    points: Tensor | None  # [B, N, 3]
+
+
+class Conditions(NamedTuple):
+    camera: Tensor  # `camera_code`
+    noisy_text: Tensor
+    text: Tensor
+
+
+def camera_code(degrees: Tensor) -> Tensor:
+    """[B, 14]: azimuth and elevation [B, 2] in radians, and their sines and cosines at three frequencies."""
+    angles = degrees.deg2rad()
+    multiples = torch.cat([angles, 2 * angles, 4 * angles], 1)
+    return torch.cat([angles, multiples.sin(), multiples.cos()], 1)
+
+
+class _ImageTrunk(nn.Module):
+    """StyleGAN2's skip layout: each level sees the picture at its own resolution too."""
+
+    def __init__(self, channels: int, side: int, sizes: DiscriminatorSettings) -> None:
+        super().__init__()
+        sides = [side >> level for level in range(side.bit_length() - 2)]
+        widths = [sizes.channels(side) for side in sides]
+        self.readers = nn.ModuleList(Equalised(channels, width, 1, active=True) for width in widths)
+        self.same = nn.ModuleList(Equalised(width, width, 3, active=True) for width in widths[:-1])
+        self.down = nn.ModuleList(Equalised(a, b, 3, active=True) for a, b in pairwise(widths))
+        self.last = Equalised(widths[-1] + 1, widths[-1], 3, active=True)
+        self.head = nn.Sequential(
+            nn.Flatten(),
+            Equalised(16 * widths[-1], widths[-1], active=True),
+            Equalised(widths[-1], sizes.mapping_width),
+        )
+
+    def forward(self, image: Tensor) -> Tensor:
+        image = image.contiguous(memory_format=torch.channels_last)
+        x = self.readers[0](image)
+        for reader, same, down in zip(self.readers[1:], self.same, self.down, strict=True):
+            image = avg_pool2d(image, 2)
+            x = down(same(x), halve=True) + reader(image)
+        return self.head(self.last(torch.cat([x, _deviation(x).expand(-1, 1, 4, 4)], 1)))
+
+
+def _deviation(x: Tensor) -> Tensor:
+    """[B, 1, 1, 1]: how much features vary within each sample's group, which gives away a generator that collapses."""
+    size = next(size for size in range(_DEVIATION_GROUP, 0, -1) if len(x) % size == 0)
+    groups = x.float().unflatten(0, (size, -1))
+    deviations = ((groups - groups.mean(0)).square().mean(0) + 1e-8).sqrt()
+    return deviations.mean((1, 2, 3), keepdim=True).repeat(size, 1, 1, 1).to(x.dtype)
+
+
+class _PointTrunk(nn.Module):
+    """PointNet (Qi et al., 2017), without its alignment networks: orientation is part of what is judged."""
+
+    def __init__(self, sizes: DiscriminatorSettings) -> None:
+        super().__init__()
+        width = sizes.max_channels
+        first, second = -(-width // 8), -(-width // 4)
+        self.each = nn.Sequential(
+            Equalised(3, first, active=True), Equalised(first, second, active=True), Equalised(second, width)
+        )
+        self.head = nn.Sequential(Equalised(width, width, active=True), Equalised(width, sizes.mapping_width))
+
+    def forward(self, points: Tensor) -> Tensor:
+        return self.head(self.each(points * _POINT_GAIN).max(1).values)
+
+
+class Discriminator(nn.Module):
+    """The logit is the dot product of a trunk's feature and the mapped condition."""
+
+    def __init__(self, sees: str, conditions: dict[str, int], settings: AdversarialSettings) -> None:
+        super().__init__()
+        self.sees, self.conditions, sizes = sees, list(conditions), settings.discriminators
+        self.weight = settings.point_weight if sees == "points" else 1.0
+        self.r1_gamma = sizes.point_r1_gamma if sees == "points" else sizes.r1_gamma
+        channels = 3 if sees == "colour" else 1
+        self.trunk = _PointTrunk(sizes) if sees == "points" else _ImageTrunk(channels, settings.image_size, sizes)
+        self.mapping = MappingNetwork(list(conditions.values()), sizes)
+
+    def select(self, evidence: Evidence) -> Tensor:
+        """This network's input. Pictures run from -1 to 1, on black."""
+        if self.sees == "points":
+            assert evidence.points is not None
+            return evidence.points
+        return 2 * getattr(evidence.pictures, self.sees) - 1
+
+    def forward(self, seen: Tensor, conditions: Conditions) -> Tensor:
+        """Logits [B], high for real."""
+        mapped = self.mapping([getattr(conditions, name) for name in self.conditions]).float()
+        return (self.trunk(seen).float() * mapped).sum(1) / mapped.shape[1] ** 0.5
+
+
+def create_discriminators(settings: AdversarialSettings, text_width: int) -> dict[str, Discriminator]:
+    camera, text = {"camera": _CAMERA_CODE}, {"noisy_text": text_width}
+    variants = {
+        "camera": {"": camera},
+        "joint": {"": camera | text},
+        "separate": {"_camera": camera, "_text": text},
+    }[settings.discriminators.conditions]
+    networks = {
+        sees + suffix: Discriminator(sees, conditions, settings)
+        for sees in ("colour", "mask" if settings.discriminators.shape_image == "mask" else "nearness")
+        for suffix, conditions in variants.items()
+    }
+    if settings.point_weight:
+        networks["points"] = Discriminator("points", {"text": text_width}, settings)
+    return networks

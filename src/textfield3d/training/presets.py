@@ -1,0 +1,34 @@
+"""Named starting points for the settings. Each holds only what differs from the defaults, which are `laptop`."""
+
+from typing import Any
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "laptop": {},
+    "tiny": {
+        "architecture": {
+            "code_size": 16,
+            "stem_width": 32,
+            "plane_cells": 8,
+            "stem_channels": 8,
+            "refine_width": 48,
+            "plane_channels": 16,
+            "decoder_width": 32,
+            "geometry_mapping_width": 64,
+            "geometry_mapping_hidden": 256,
+            "texture_mapping_width": 64,
+            "texture_mapping_hidden": 256,
+        },
+        "fit": {"steps": 200, "batch_size": 16, "points": 512, "stem_rate": 1e-2, "matrix_rate": 0.03, "rate": 1e-2},
+        "map": {"steps": 300, "batch_size": 64, "rate": 4e-3},
+    },
+    # The adversarial stage's own defaults are the published ones.
+    "paper": {
+        "encoder": "openai/clip-vit-base-patch32",
+        "coverage": "off",
+        "data": {"view_size": 512, "embedded_views": 8, "edits": False},
+        "architecture": {"backbone": "style", "text_field": {"per_coordinate": True, "centred": False}},
+        "fit": {"steps": 0},
+        "map": {"steps": 0},
+        "adversarial": {"steps": 100_000},
+    },
+}

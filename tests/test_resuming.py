@@ -1,0 +1,106 @@
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from helpers import ROOT, run_cli, small_paper_settings
+
+from textfield3d import TextField3DError
+from textfield3d.data.dataset import Dataset
+from textfield3d.model.store import load_model
+from textfield3d.pipeline.meshing import build_mesh
+from textfield3d.storage import read_tensors
+from textfield3d.training import trainer
+from textfield3d.training.adversarial import Adversarial
+from textfield3d.training.checkpoint import read_run
+from textfield3d.training.settings import resolve_settings
+from textfield3d.training.train import train
+
+CHECKPOINT = "training/checkpoint.safetensors"
+SMALLEST = ROOT / "tests/data/smallest.toml"
+
+
+def all_stages():
+    changes = {stage: {"steps": 4} for stage in ("fit", "map", "distil", "adversarial")}
+    changes["adversarial"] |= {"anchor_weight": 1}
+    return resolve_settings("tiny", [SMALLEST], changes)
+
+
+def assert_same_weights(first, second):
+    torch.testing.assert_close(read_tensors(first / CHECKPOINT), read_tensors(second / CHECKPOINT), rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(
+    "settings", [all_stages(), small_paper_settings(adversarial={"chunk_size": 2})], ids=["stem", "style"]
+)
+def test_stopping_after_every_step_matches_an_unbroken_run(paper_dataset, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer.Trainer, "_sheet", lambda *_: np.zeros((1, 1, 3), np.uint8))
+    train(paper_dataset, tmp_path / "whole", settings)
+    save = trainer.save_checkpoint
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(trainer, "save_checkpoint", save_and_stop)
+    for _ in range(1 + sum(settings.steps.values())):
+        with pytest.raises(KeyboardInterrupt):
+            train(paper_dataset, tmp_path / "broken", settings)
+    train(paper_dataset, tmp_path / "broken", settings)
+    assert_same_weights(tmp_path / "whole", tmp_path / "broken")
+
+
+def test_a_killed_command_keeps_the_steps_that_its_minutes_became(paper_dataset, clip, tmp_path):
+    arguments = ["train", paper_dataset, "--preset", "paper", "--config", SMALLEST, "--encoder", clip, "-o"]
+    by_the_minute = [*arguments, tmp_path / "killed", "--minutes", 0.03]
+    with subprocess.Popen([sys.executable, "-m", "textfield3d", *map(str, by_the_minute)]) as process:
+        while process.poll() is None and not (tmp_path / "killed" / CHECKPOINT).exists():
+            time.sleep(0.01)
+        process.kill()
+    planned = read_run(tmp_path / "killed" / CHECKPOINT)
+    assert planned.done != planned.steps
+    litter = tmp_path / "killed/training" / f".{'0' * 32}.tmp"
+    litter.touch()
+
+    assert run_cli(*by_the_minute).returncode == 0
+    train(paper_dataset, tmp_path / "whole", small_paper_settings(adversarial={"steps": planned.steps["adversarial"]}))
+    assert_same_weights(tmp_path / "whole", tmp_path / "killed")
+    assert not litter.exists()
+
+
+@pytest.mark.parametrize("poisoned", ["loss", "gradient"])
+def test_a_non_finite_step_keeps_the_last_good_checkpoint(paper_dataset, tmp_path, monkeypatch, poisoned):
+    step = Adversarial.step
+
+    def spoiled(stage, number, factor):
+        for update in step(stage, number, factor):
+            if number == 2 and "sdf" in update.figures:
+                (update.figures["sdf"] if poisoned == "loss" else stage.trained[-1].grad).fill_(torch.nan)
+            yield update
+
+    monkeypatch.setattr(Adversarial, "step", spoiled)
+    monkeypatch.setattr(trainer, "_CHECKPOINT_SECONDS", 0)
+    with pytest.raises(TextField3DError, match="not finite"):
+        train(paper_dataset, tmp_path, small_paper_settings(adversarial={"steps": 5}))
+    assert read_run(tmp_path / CHECKPOINT).done["adversarial"] == 2
+    assert all(tensor.isfinite().all() for tensor in read_tensors(tmp_path / CHECKPOINT).values())
+    assert not (tmp_path / "model.json").exists()
+
+
+def test_a_version_1_dataset_checkpoint_and_model_still_open(tmp_path):
+    stored = shutil.copytree(ROOT / "tests/data/version-1", tmp_path / "stored")
+    points = Dataset(stored / "dataset").points(0)
+    radii = np.linalg.norm((points["cell"] + 0.5) / 256 - 0.5, axis=1)
+    assert ((points["sdf"] < 0) == (radii < 0.445)).mean() > 0.9
+
+    assert read_run(stored / "stopped" / CHECKPOINT).done == {"fit": 30, "map": 0}
+    run = train(stored / "dataset", stored / "stopped", resolve_settings("tiny", [stored / "settings.toml"]))
+    assert run.done == {"fit": 60, "map": 60}
+    for model in ("stopped", "finished"):
+        field = load_model(stored / model)[0].sample(Dataset(stored / "dataset").embeddings(["a ball"])[0], 0, 0)
+        mesh = build_mesh(field, 500, 64)
+        np.testing.assert_allclose(np.linalg.norm(mesh.vertices - (0, 0.5, 0), axis=1).mean(), 0.5, atol=0.08)
