@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/training.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -77,8 +77,8 @@ def run(arguments: Sequence[object]) -> tuple[str, float, float]:
         return process.stdout.read(), time.perf_counter() - start, peak / 1e9
 
 
-def measured(measure: Callable[..., object], *arguments: object):
-    output, _, peak = run([__file__, "--measure", measure.__name__, *arguments])
+def measured(measure: Callable[..., object], *arguments: object, script: str = __file__):
+    output, _, peak = run([script, "--measure", measure.__name__, *arguments])
     return json.loads(output), peak
 
 

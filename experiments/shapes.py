@@ -40,7 +40,7 @@ def make_shape(name: str, stretch: float = 1.0) -> trimesh.Trimesh:
 def write_assets(folder: Path) -> None:
     """Held-out pairs have test objects only."""
     random = np.random.default_rng(0)
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     rows = [("file_name", "name", "category", "split")]
     for colour, rgb in COLOURS.items():
         for name in SHAPES:

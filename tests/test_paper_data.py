@@ -1,4 +1,8 @@
+import json
+import re
 import shutil
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -95,3 +99,22 @@ def test_a_damaged_view_is_named(dataset, tmp_path):
     shard.write_bytes(shard.read_bytes()[:-20] + bytes(20))
     with pytest.raises(TextField3DError, match=f"{shard.name} is damaged"):
         Dataset(tmp_path / "copy").view(2, 7)
+
+
+def test_the_manuals_objaverse_script_makes_a_folder_that_prepare_reads(clip, tmp_path, monkeypatch):
+    captions = {"0a1b" * 8: 'A red mug, with a "handle".', "77fe" * 8: "An old chair"}
+    files = {uid: tmp_path / f"hf-objaverse-v1/glbs/000-00{n}/{uid}.glb" for n, uid in enumerate(captions)}
+    for file in files.values():
+        file.parent.mkdir(parents=True)
+        trimesh.creation.box().export(file)
+    (tmp_path / "captions.json").write_text(json.dumps(captions))
+    downloader = SimpleNamespace(
+        BASE_PATH=str(tmp_path), load_objects=lambda uids, **_: {u: str(files[u]) for u in uids}
+    )
+    monkeypatch.setitem(sys.modules, "objaverse", downloader)
+    monkeypatch.chdir(tmp_path)
+    exec(re.search("```python(.*?)```", (ROOT / "docs/scaling.md").read_text("utf-8"), re.DOTALL)[1])
+
+    prepare(tmp_path / "hf-objaverse-v1/glbs", tmp_path / "dataset", clip, settings=DataSettings(edits=False))
+    found = [caption.text for item in Dataset(tmp_path / "dataset").items for caption in item.captions]
+    assert found == [caption.lower() for caption in captions.values()]

@@ -86,15 +86,15 @@ class Surfaces(NamedTuple):
         )
 
     def framed(self) -> "Surfaces":
-        """Each mesh centred and scaled for the training cameras, by amounts that count as constants.
+        """Each mesh centred and scaled for the training cameras.
 
         The paper scales the longest side to 0.8 (B.1). Departure: a box would then overflow the picture, so the radius
         is at most 0.49 too.
         """
         moved = []
         for vertices in self.vertices.split(self.vertex_counts, 1):
-            low, high = vertices.detach().aminmax(dim=1, keepdim=True)
+            low, high = vertices.amin(1, keepdim=True), vertices.amax(1, keepdim=True)
             centred = vertices - (low + high) / 2
-            radius = centred.detach().square().sum(0).max().sqrt()
+            radius = centred.square().sum(0).max().sqrt()
             moved.append(centred * torch.minimum(_LONGEST_SIDE / (high - low).max(), _RADIUS / radius))
         return self._replace(vertices=torch.cat(moved, 1))

@@ -200,5 +200,5 @@ def _is_seen(dataset: Dataset) -> Tensor:
 def _distance(field: Field, start: Field, surface: Tensor) -> Tensor:
     """Departure: how far `field` has moved from `start`, in shape and colour, around the points `surface`."""
     near = surface + SDF_LIMIT / 4 * torch.randn_like(surface)
-    shape = (field.shape(near) - start.shape(near)) / SDF_LIMIT
+    shape = (field.shape(near) / SDF_LIMIT).tanh() - (start.shape(near) / SDF_LIMIT).tanh()
     return shape.square().mean() + (field.colour(surface) - start.colour(surface)).square().mean()

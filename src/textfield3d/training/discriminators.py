@@ -8,11 +8,14 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d
 
 from textfield3d.geometry.renderer import Pictures
+from textfield3d.model.architecture import StyleNetwork
 from textfield3d.model.style_layers import Equalised, MappingNetwork
 from textfield3d.training.settings import AdversarialSettings, DiscriminatorSettings
 
 _CAMERA_CODE = 14
 _DEVIATION_GROUP = 4
+_DETAIL_GAIN = 40.0  # makes a bump of a few grey levels count
+_DETAIL_RATE = 5.0
 _POINT_GAIN = 4.0  # brings coordinates to order one
 
 
@@ -76,7 +79,7 @@ class _PointTrunk(nn.Module):
     def __init__(self, sizes: DiscriminatorSettings) -> None:
         super().__init__()
         width = sizes.max_channels
-        first, second = -(-width // 8), -(-width // 4)
+        first, second = min(64, -(-width // 2)), min(128, width)
         self.each = nn.Sequential(
             Equalised(3, first, active=True), Equalised(first, second, active=True), Equalised(second, width)
         )
@@ -86,17 +89,42 @@ class _PointTrunk(nn.Module):
         return self.head(self.each(points * _POINT_GAIN).max(1).values)
 
 
-class Discriminator(nn.Module):
-    """The logit is the dot product of a trunk's feature and the mapped condition."""
+class _DetailTrunk(nn.Module):
+    """Departure: looks only at small patches of a picture's fine contrast.
 
-    def __init__(self, sees: str, conditions: dict[str, int], settings: AdversarialSettings) -> None:
+    A fitted model's faults are bumps and ragged borders, which the paper's networks do not find within a CPU's budget.
+    """
+
+    def __init__(self) -> None:
         super().__init__()
-        self.sees, self.conditions, sizes = sees, list(conditions), settings.discriminators
-        self.weight = settings.point_weight if sees == "points" else 1.0
-        self.r1_gamma = sizes.point_r1_gamma if sees == "points" else sizes.r1_gamma
-        channels = 3 if sees == "colour" else 1
-        self.trunk = _PointTrunk(sizes) if sees == "points" else _ImageTrunk(channels, settings.image_size, sizes)
-        self.mapping = MappingNetwork(list(conditions.values()), sizes)
+        self.first, self.second, self.third = (
+            Equalised(inputs, outputs, 3, active=True, rate=_DETAIL_RATE)
+            for inputs, outputs in pairwise((3, 16, 32, 32))
+        )
+        self.head = Equalised(32, 1, rate=_DETAIL_RATE)
+
+    def forward(self, image: Tensor) -> Tensor:
+        contrast = (_DETAIL_GAIN * (image - avg_pool2d(image, 3, 1, 1, count_include_pad=False))).tanh()
+        x = self.first(contrast.contiguous(memory_format=torch.channels_last))
+        return self.head(8 * self.third(self.second(x, halve=True), halve=True).float().mean((2, 3)))
+
+
+class Discriminator(nn.Module):
+    """The logit is the dot product of the trunk's feature and the mapped conditions, if there are any."""
+
+    def __init__(
+        self,
+        sees: str,
+        trunk: nn.Module,
+        conditions: dict[str, int],
+        sizes: StyleNetwork,
+        weight: float,
+        r1_gamma: float,
+    ) -> None:
+        super().__init__()
+        self.sees, self.conditions, self.weight, self.r1_gamma = sees, list(conditions), weight, r1_gamma
+        self.trunk = trunk
+        self.mapping = MappingNetwork(list(conditions.values()), sizes) if conditions else None
 
     def select(self, evidence: Evidence) -> Tensor:
         """This network's input. Pictures run from -1 to 1, on black."""
@@ -107,22 +135,28 @@ class Discriminator(nn.Module):
 
     def forward(self, seen: Tensor, conditions: Conditions) -> Tensor:
         """Logits [B], high for real."""
-        mapped = self.mapping([getattr(conditions, name) for name in self.conditions]).float()
-        return (self.trunk(seen).float() * mapped).sum(1) / mapped.shape[1] ** 0.5
+        feature = self.trunk(seen).float()
+        mapped = self.mapping([getattr(conditions, name) for name in self.conditions]).float() if self.mapping else 1
+        return (feature * mapped).sum(1) / feature.shape[1] ** 0.5
 
 
 def create_discriminators(settings: AdversarialSettings, text_width: int) -> dict[str, Discriminator]:
-    camera, text = {"camera": _CAMERA_CODE}, {"noisy_text": text_width}
+    sizes, camera, text = settings.discriminators, {"camera": _CAMERA_CODE}, {"noisy_text": text_width}
     variants = {
         "camera": {"": camera},
         "joint": {"": camera | text},
         "separate": {"_camera": camera, "_text": text},
-    }[settings.discriminators.conditions]
-    networks = {
-        sees + suffix: Discriminator(sees, conditions, settings)
-        for sees in ("colour", "mask" if settings.discriminators.shape_image == "mask" else "nearness")
-        for suffix, conditions in variants.items()
-    }
-    if settings.point_weight:
-        networks["points"] = Discriminator("points", {"text": text_width}, settings)
+    }[sizes.conditions]
+    networks = {}
+    for sees, channels in {"colour": 3, "mask" if sizes.shape_image == "mask" else "nearness": 1}.items():
+        for suffix, conditions in variants.items():
+            trunk = _ImageTrunk(channels, settings.image_size, sizes)
+            networks[sees + suffix] = Discriminator(sees, trunk, conditions, sizes, 1, sizes.r1_gamma)
+    if weight := settings.point_weight:
+        conditions = {"text": text_width}
+        networks["points"] = Discriminator(
+            "points", _PointTrunk(sizes), conditions, sizes, weight, sizes.point_r1_gamma
+        )
+    if weight := settings.detail_weight:
+        networks["detail"] = Discriminator("colour", _DetailTrunk(), {}, sizes, weight, 0)
     return networks

@@ -76,6 +76,7 @@ class AdversarialSettings(Section):
     rate: PositiveFloat = 0.0016
     decay: Probability = 0.0  # the share of the stage over which the rates fall to zero
     point_weight: NonNegativeFloat = 0.01  # lambda_pc
+    detail_weight: NonNegativeFloat = 0.0  # on a discriminator of fine shading, which the paper does not have
     generated_weight: NonNegativeFloat = 2.0  # lambda_gen, on L_img
     real_weight: NonNegativeFloat = 2.0  # lambda_gen, on L_txt
     temperature: PositiveFloat = 0.07
