@@ -82,12 +82,13 @@ def test_taps3d_tunes_an_unconditional_run_against_its_frozen_discriminators(pap
 
 def test_the_stage_polishes_only_the_shared_layers_of_a_fitted_model(tiny_model, paper_dataset, tmp_path):
     start, changes = Start.load(str(tiny_model)), {"fit": {"steps": 0}, "map": {"steps": 0}}
-    changes["adversarial"] = {"anchor_weight": 1, "colour_moves_vertices": True}
+    changes["adversarial"] = {"anchor_weight": 1, "colour_moves_vertices": True, "detail_weight": 1}
     settings = resolve_settings("tiny", [ROOT / "tests/data/smallest.toml"], changes, start.generator.sizes)
     train(paper_dataset, tmp_path, settings, start=start)
     before, after = start.generator.state_dict(), load_model(tmp_path)[0].state_dict()
     moved = {name.split(".")[1] for name in before if not torch.allclose(before[name], after[name], atol=1e-6)}
     assert moved == {"refine", "decoder", "head"}
+    assert {"anchor", "detail", "discriminator_detail"} <= logged(tmp_path)
     assert surface_colours(textfield3d.load(tmp_path).generate("a ball", seed=0).mesh)[1].mean(0).argmax() == 0
 
 

@@ -30,12 +30,13 @@ def test_two_processes_prepare_the_same_dataset(assets, clip, paper_dataset, tmp
     assert (
         torchrun("-m", "textfield3d", "prepare", assets, "-o", tmp_path, *options).count("5 objects ready (5 new)") == 1
     )
-    shared, alone = Dataset(tmp_path), Dataset(paper_dataset)
-    assert shared.settings == small_paper_settings("c6-depth").data
-    assert len({item.shard for item in shared.items}) == 2
-    for index in range(len(alone)):
-        assert torch.equal(shared.view(index, 3), alone.view(index, 3))
-        torch.testing.assert_close(shared.view_embeddings(index), alone.view_embeddings(index), atol=0.02, rtol=0)
+    assert len(list((tmp_path / "objects").iterdir())) == 2
+    for split in ("train", "val"):
+        shared, alone = Dataset(tmp_path, split), Dataset(paper_dataset, split)
+        assert shared.settings == small_paper_settings("c6-depth").data
+        for index in range(len(alone)):
+            assert torch.equal(shared.view(index, 3), alone.view(index, 3))
+            torch.testing.assert_close(shared.view_embeddings(index), alone.view_embeddings(index), atol=0.02, rtol=0)
 
 
 def test_two_processes_see_different_samples_and_keep_the_same_weights(paper_dataset, tmp_path):

@@ -118,3 +118,9 @@ def test_the_manuals_objaverse_script_makes_a_folder_that_prepare_reads(clip, tm
     prepare(tmp_path / "hf-objaverse-v1/glbs", tmp_path / "dataset", clip, settings=DataSettings(edits=False))
     found = [caption.text for item in Dataset(tmp_path / "dataset").items for caption in item.captions]
     assert found == [caption.lower() for caption in captions.values()]
+
+
+def test_preparing_with_other_views_loses_none(assets, clip, tmp_path):
+    sizes = [prepare(assets, tmp_path, clip, settings=DataSettings(view_size=size)).sampled for size in (32, 16, 32)]
+    assert sizes == [5, 5, 0]
+    assert Dataset(tmp_path).view(0, 0).shape == (4, 32, 32)

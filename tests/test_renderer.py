@@ -177,3 +177,8 @@ def test_fields_without_a_surface_are_repaired_and_pushed_towards_one():
         assert_closed(*mesh)
     assert torch.autograd.grad(emptiness, radii)[0].tolist() == pytest.approx([-1, 0, 1])
     assert (torch.autograd.grad(surfaces.vertices.square().sum(), radii)[0] != 0).tolist() == [False, True, False]
+
+
+def test_a_sheet_seen_edge_on_gives_an_empty_picture():
+    sheet = Surfaces.single(np.array([(0, 0, 0), (0.3, 0, 0), (0, 0, 0.3)]), np.array([(0, 1, 2)]))
+    assert not torch.cat(pictures(sheet, [training_camera(0, 0)], 16), 1).any()

@@ -91,6 +91,13 @@ def test_a_non_finite_step_keeps_the_last_good_checkpoint(paper_dataset, tmp_pat
     assert not (tmp_path / "model.json").exists()
 
 
+def test_a_run_that_blows_up_ends_with_a_message(paper_dataset, tmp_path):
+    settings = small_paper_settings(adversarial={"steps": 20, "rate": 1e30, "anchor_weight": 1})
+    with pytest.raises(TextField3DError, match="not finite"):
+        train(paper_dataset, tmp_path, settings)
+    assert read_run(tmp_path / CHECKPOINT).done == {"adversarial": 0}
+
+
 def test_a_version_1_dataset_checkpoint_and_model_still_open(tmp_path):
     stored = shutil.copytree(ROOT / "tests/data/version-1", tmp_path / "stored")
     points = Dataset(stored / "dataset").points(0)

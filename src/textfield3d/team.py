@@ -1,5 +1,6 @@
 """The processes that share a job: one, or those that `accelerate launch` or `torchrun` started."""
 
+import atexit
 import os
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -20,12 +21,14 @@ class Team:
     """Every process must make the same calls in the same order. Only the `leader` should write shared files."""
 
     def __init__(self, device: str = "cpu") -> None:
-        self.device, self.rank, self.size = find_device(device), 0, 1
+        self.rank, self.size = 0, 1
         if int(os.environ.get("WORLD_SIZE", 1)) > 1:
             from accelerate import PartialState
 
-            state = PartialState(cpu=self.device.type == "cpu", timeout=_PATIENCE)
-            self.device, self.rank, self.size = state.device, state.process_index, state.num_processes
+            state = PartialState(cpu=device.startswith("cpu"), timeout=_PATIENCE)
+            atexit.register(state.destroy_process_group)  # Or its threads can abort a process that has succeeded.
+            self.rank, self.size = state.process_index, state.num_processes
+        self.device = find_device(device)  # Accelerate has made this process's own GPU the current one.
         self.leader = self.rank == 0
         self.neighbours = int(os.environ.get("LOCAL_WORLD_SIZE", 1))  # processes on this machine
 

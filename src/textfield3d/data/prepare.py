@@ -113,14 +113,18 @@ def _relative(source: Path, output: Path) -> str:
 
 
 def _stored_objects(source: Path, output: Path, settings: DataSettings) -> tuple[dict[str, _Stored], list[Path]]:
-    """The objects sampled from the files as they are now, and the shards whose every file has been sampled since."""
-    stored, files = {}, {}
+    """The objects sampled from the files as they are now, and the shards whose every file has been sampled since.
+
+    Shards with other views are never outdated: they may have taken days, and a forgotten option must not cost them.
+    """
+    stored, files, wanted = {}, {}, settings.model_dump(include=_VIEW_SETTINGS)
     for shard in sorted((output / "objects").glob("*.safetensors")):
         with reading(str(shard)):
             notes = read_notes(shard)
             check_version(notes["format_version"], FORMAT_VERSION, f"the dataset {output}")
-            files[shard] = [record["file"] for record in notes["objects"]]
-            if notes.get("settings") == settings.model_dump(include=_VIEW_SETTINGS):
+            if notes.get("settings", wanted) == wanted:
+                files[shard] = [record["file"] for record in notes["objects"]]
+            if notes.get("settings") == wanted:
                 for row, record in enumerate(notes["objects"]):
                     if all(stamp(source / file) == then for file, then in record["stamps"].items()):
                         stored[record["file"]] = _Stored(shard.name, row, record)

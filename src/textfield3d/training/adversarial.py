@@ -139,7 +139,7 @@ class Adversarial(Stage):
         if self.anchor:
             with torch.no_grad():
                 start = self.anchor.field(*codes, noisy_text)
-                near = extraction.surfaces.sample_points(_ANCHOR_POINTS)
+                near = extraction.surfaces.sample_points(_ANCHOR_POINTS).nan_to_num()
             penalties["anchor"] = settings.anchor_weight * _distance(field, start, near)
         return _Fake(evidence, noisy_text, penalties)
 

@@ -114,6 +114,8 @@ class Settings(Section):
     def _check(self) -> Self:
         if not self.steps:
             raise ValueError(f"steps: it is 0 in every stage ({', '.join(STAGES)})")
+        if self.distil.steps and not self.adversarial.steps:
+            raise ValueError("distil.steps: it must be 0, since only the adversarial stage uses a student")
         for name in ("fit", "map"):
             if name in self.steps and self.architecture.backbone == "style":
                 raise ValueError(f"{name}.steps: it must be 0, since the style backbone is only trained adversarially")
