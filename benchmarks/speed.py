@@ -41,14 +41,16 @@ def measure_machine() -> dict[str, object]:
     }
 
 
-def measure_warm(folder: str, faces: str, texture_size: str, count: str) -> list[float]:
+def measure_warm(folder: str, faces: str, texture_size: str, count: str, best_of: str = "1") -> list[float]:
     """Every call has a new prompt and seed, and ends with the file on disk."""
     import textfield3d
 
     model = textfield3d.load()
 
     def make(prompt: str, seed: int) -> None:
-        asset = model.generate(prompt, seed=seed, faces=int(faces), texture_size=int(texture_size))
+        asset = model.generate(
+            prompt, seed=seed, faces=int(faces), texture_size=int(texture_size), best_of=int(best_of)
+        )
         asset.save(Path(folder, "asset.glb"))
 
     make("a teapot", 0)
@@ -107,6 +109,8 @@ def report(scratch: Path, assets: Path | None) -> None:
     for faces, texture_size in ((500, 256), (50_000, 4096)):
         times, peak = measured(measure_warm, scratch, faces, texture_size, 8)
         row(f"Warm call, {faces:,} faces and {texture_size:,} px, median of 8", statistics.median(times), peak)
+    times, peak = measured(measure_warm, scratch, 5000, 1024, 8, 9)
+    row("Warm call, best of 9, median of 8", statistics.median(times), peak)
 
     generate = ["-m", "textfield3d", "generate", "a red armchair", "--seed", 0, "-o"]
     row("`generate` in a fresh process", *run([*generate, scratch / "asset.glb"])[1:])

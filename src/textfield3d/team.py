@@ -36,6 +36,10 @@ class Team:
         """This process's part of `items`."""
         return items[self.rank :: self.size]
 
+    def portion(self, total: int) -> int:
+        """Each process's part of a batch of `total`, rounded up."""
+        return -(-total // self.size)
+
     def gather(self, value: T) -> list[T]:
         """Every process's `value`, the leader's first."""
         if self.size == 1:

@@ -56,7 +56,7 @@ class Adversarial(Stage):
         self.precision = mixed_precision if self.settings.mixed_precision else full_precision
         self.texts = Texts(dataset, generator.text_field, settings.coverage)
         self.weights = self.texts.weights * _is_seen(dataset).to(self.device)
-        share = -(-self.settings.batch_size // team.size)
+        share = team.portion(self.settings.batch_size)
         self.chunks = -(-share // self.settings.chunk_size)
         self.chunk_size = -(-share // self.chunks)
 

@@ -40,7 +40,7 @@ class Student(nn.Module):
 class Distil(Stage):
     def __init__(self, student: Student, dataset: Dataset, settings: Settings, team: Team) -> None:
         self.student, self.dataset, self.image_size = student, dataset, settings.adversarial.image_size
-        self.batch_size = -(-settings.distil.batch_size // team.size)
+        self.batch_size = team.portion(settings.distil.batch_size)
         self.weights = object_weights(dataset)
         student.centre.copy_(mean_view_embedding(dataset))
         self.optimisers = [torch.optim.AdamW(student.parameters(), settings.distil.rate, fused=True)]

@@ -45,7 +45,7 @@ class Fit(Stage):
         # Each process has objects of its own, so no two move one code.
         self.team, self.own = team, torch.tensor(team.share(range(len(dataset))) or [0])
         self.weights = object_weights(dataset)[self.own]
-        self.batch_size = min(-(-settings.fit.batch_size // team.size), len(self.own))
+        self.batch_size = min(team.portion(settings.fit.batch_size), len(self.own))
         self.palettes = dataset.column("palette")
         self.coloured = torch.tensor([item.coloured for item in dataset.items])
 

@@ -26,7 +26,7 @@ class Map(Stage):
     def __init__(
         self, generator: StemGenerator, codes: Tensor, dataset: Dataset, settings: Settings, team: Team
     ) -> None:
-        self.generator, self.batch_size = generator, -(-settings.map.batch_size // team.size)
+        self.generator, self.batch_size = generator, team.portion(settings.map.batch_size)
         device, items = codes.device, dataset.items
 
         # One row for each caption of each object.
