@@ -8,7 +8,6 @@ from helpers import ROOT
 
 from textfield3d import read_mesh
 from textfield3d.geometry.mesh import area_vectors
-from textfield3d.geometry.sampling import sample_surface
 
 SAMPLES = ROOT.parent / "shared" / "gltf-samples"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the Khronos samples are not beside the checkout")
@@ -31,9 +30,7 @@ def test_triangles_and_bounds(file, triangles, low, high):
 @pytest.mark.parametrize("file", ["Box.glb", "BoxSpecGloss/Box.gltf", "BoxDraco/Box.gltf"])
 def test_factors_are_linear(file):
     mesh = read_mesh(SAMPLES / file)
-    np.testing.assert_allclose(
-        mesh.albedo(*sample_surface(mesh, 1, np.random.default_rng(0))), [[0.8, 0, 0]], atol=1e-6
-    )
+    np.testing.assert_allclose(mesh.albedo(np.array([0]), np.full((1, 3), 1 / 3)), [[0.8, 0, 0]], atol=1e-6)
 
 
 @pytest.mark.parametrize("file", ["NegativeScaleTest.glb", "BoxDraco/Box.gltf", "Fox.glb"])
