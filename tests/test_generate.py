@@ -11,7 +11,7 @@ from helpers import ROOT, assert_closed, need, surface_colours
 import textfield3d
 from textfield3d import TextField3DError
 from textfield3d.geometry.views import render
-from textfield3d.pipeline.model import BUNDLED
+from textfield3d.model.store import BUNDLED
 
 CONSUMERS = ROOT / "tests/consumers"
 
