@@ -187,5 +187,6 @@ class Trainer:
 
 def _diverged(subject: str, step: int) -> TextField3DError:
     return TextField3DError(
-        f"{subject} not finite at step {step}, and the last good checkpoint is kept; lower the rates with --config"
+        f"{subject} not finite at step {step}, and the last good checkpoint is kept; "
+        "train into another folder with lower rates in --config"
     )
