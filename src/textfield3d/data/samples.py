@@ -38,9 +38,7 @@ def sample_object(mesh: Mesh) -> Samples:
     if not longest > 0:
         raise ValueError("all its vertices are at one point")
     proportions = np.maximum((high - low) / longest, 1 / _MAX_STRETCH)
-    matrix = np.diag([*(_FILL / longest / proportions), 1])
-    matrix[:3, 3] = -matrix[:3, :3] @ (low + high) / 2
-    solid = Solid(mesh.transformed(matrix), random)
+    solid = Solid(mesh.centred(_FILL / longest / proportions), random)
 
     # Most points hug the surface, some explore around it, and the rest keep empty space empty.
     spread = random.choice([0.012, 0.04, np.nan], (POINTS, 1), p=[0.55, 0.3, 0.15])

@@ -20,11 +20,9 @@ _PROPORTION_WEIGHT = 1000.0  # beside the coarse SDF's 1,728 numbers, which run 
 
 def occupancy(mesh: Mesh) -> np.ndarray:
     """[32^3]: the cells that the mesh fills or touches, once centred and scaled evenly into the cube."""
-    low, high = mesh.bounds
-    matrix = np.diag([*[_FILL / (high - low).max()] * 3, 1])
-    matrix[:3, 3] = -matrix[0, 0] * (low + high) / 2
+    placed = mesh.centred(np.full(3, _FILL / np.ptp(mesh.bounds, axis=0).max()))
     centres = (np.indices((_CELLS,) * 3).reshape(3, -1).T + 0.5) / _CELLS - 0.5
-    distances, _ = Solid(mesh.transformed(matrix), np.random.default_rng(0)).signed_distances(centres, 1 / _CELLS)
+    distances, _ = Solid(placed, np.random.default_rng(0)).signed_distances(centres, 1 / _CELLS)
     return distances < 0.5 / _CELLS
 
 

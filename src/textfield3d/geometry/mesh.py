@@ -115,6 +115,12 @@ class Mesh:
         }
         return Mesh(**{**vars(self), **moved})
 
+    def centred(self, scale: np.ndarray) -> "Mesh":
+        """The mesh with the middle of its bounds at the origin, and its axes multiplied by `scale` [3]."""
+        matrix = np.diag([*scale, 1])
+        matrix[:3, 3] = -scale * self.bounds.mean(0)
+        return self.transformed(matrix)
+
     @property
     def used(self) -> np.ndarray:
         """[V]: whether each vertex belongs to a face."""

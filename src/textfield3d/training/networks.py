@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from textfield3d.data.dataset import Dataset
 from textfield3d.errors import TextField3DError
@@ -67,11 +67,10 @@ class Networks:
             self.student = Student(settings.adversarial.image_size, settings.distil.width, width).to(device)
 
     def state(self) -> dict[str, Tensor]:
-        modules = {"generator": self.generator, "student": self.student}
+        modules: dict[str, nn.Module | None] = {"generator": self.generator, "student": self.student}
+        modules |= {f"discriminators.{name}": one for name, one in self.discriminators.items()}
         state = {} if self.codes is None else {"codes": self.codes}
-        for name, module in (
-            modules | {f"discriminators.{name}": one for name, one in self.discriminators.items()}
-        ).items():
+        for name, module in modules.items():
             state |= module.state_dict(prefix=f"{name}.") if module else {}
         return state
 
