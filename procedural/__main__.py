@@ -16,9 +16,10 @@ def write(folder: Path, seed: int = 0, limit: int | None = None) -> int:
         for index in range(family.count)[:limit]:
             prop, file_name = build(key, index, seed), f"{key}/{key}_{index}.glb"
             (folder / file_name).write_bytes(to_glb(prop.parts))
-            rows.append([file_name, prop.name, key.replace("_", " "), prop.tags, "true", "train"])
+            parts = ";".join(map("=".join, prop.named_colours.items()))
+            rows.append([file_name, prop.name, key.replace("_", " "), parts, "true", "train"])
     with (folder / "metadata.csv").open("w", newline="", encoding="utf-8") as file:
-        header = ["file_name", "name", "category", "tags", "coloured", "split"]
+        header = ["file_name", "name", "category", "parts", "coloured", "split"]
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
     return len(rows)
 

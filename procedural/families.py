@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from procedural.colours import distance
@@ -42,7 +42,7 @@ class Dice:
 class Prop:
     parts: list[Part]
     name: str
-    tags: str = ""
+    named_colours: dict[str, str] = field(default_factory=dict)  # of the parts that a prompt can name
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ def table(r: Dice) -> Prop:
             parts.append(box(legs, (2 * x, 0.35, 1.9 * z), (0, low, 0)))
             features.append("a shelf")
     size = "low " if h < (4 if long else 5.2) else "tall " if h > 9 else ""
-    return Prop(parts, describe(f"{size}{shape} table", features), f"top={top};legs={legs}")
+    return Prop(parts, describe(f"{size}{shape} table", features), {"top": top, "legs": legs})
 
 
 def _back(r: Dice, colour: str, style: str, w: float, h: float) -> Parts:
@@ -134,4 +134,4 @@ def chair(r: Dice) -> Prop:
     if r.chance(0.2):
         features = []
     features = ["armrests", *features] if arms else [*features, "no armrests"]
-    return Prop(parts, describe("chair", features), f"seat={seat};back={back};legs={legs}")
+    return Prop(parts, describe("chair", features), {"seat": seat, "back": back, "legs": legs})

@@ -40,11 +40,12 @@ def tree(r: Dice) -> Prop:
     bark, h, w, girth = r.pick(BROWN, WALNUT, OAK), r(2.8, 4.8), r(2.4, 3.6), r(0.4, 0.75)
     greens = (GREEN, FOREST, LIME, OLIVE, GREEN)
     leaf = r.pick(*greens, *((ORANGE, YELLOW, PINK, BRICK) if kind in ("round", "branching") else ()))
+    named = {"trunk": bark} | ({} if kind == "bare" else {"leaves": leaf})
     if kind == "palm":
         bend, count = r(0.3, 2), r.pick(5, 6, 7, 8)
         frond = tube(leaf, [ORIGIN, (0, 3, w * 0.5), (0, 1.5, w), (0, r(-4, -1), w * 1.3)], 0.5, 0.9, 0.3)
         trunk = tube(bark, [ORIGIN, (0.1, 4, 0), (bend, 8, 0)], girth + 0.1, 0.4)
-        return Prop([trunk, frond.scaled(1, 0.4, 1).ring(count).at(bend, 7.9, 0)], "palm tree")
+        return Prop([trunk, frond.scaled(1, 0.4, 1).ring(count).at(bend, 7.9, 0)], "palm tree", named)
     parts = [lathe(bark, [(girth * r(1.2, 1.8), 0), (girth, 0.9), (girth * 0.8, h + 1)], sides=8)]
     if kind == "pine":
         tiers, start = r.pick(2, 3, 4, 5), r(1.8, 3.2)
@@ -52,10 +53,10 @@ def tree(r: Dice) -> Prop:
         for i in range(tiers):
             radius = w * (1 - 0.75 * i / tiers)
             parts.append(lathe(leaf, [(radius, 0), (0.1, step * 1.7)], (0, start + i * step, 0), 10))
-        return Prop(parts, f"pine tree with {('two', 'three', 'four', 'five')[tiers - 2]} tiers")
+        return Prop(parts, f"pine tree with {('two', 'three', 'four', 'five')[tiers - 2]} tiers", named)
     if kind == "slender":
         crown = ball(leaf, (w * 0.55, r(3.8, 4.6), w * 0.55), (0, h + 2.5, 0))
-        return Prop([*parts, crown], "tall tree with a narrow crown")
+        return Prop([*parts, crown], "tall tree with a narrow crown", named)
     if kind in ("round", "fruit"):
         tall, fruit = w * r(0.85, 1.1), r.pick(RED, ORANGE, YELLOW)
         crown = [ball(leaf, (w, tall, w))]
@@ -65,7 +66,7 @@ def tree(r: Dice) -> Prop:
                 for a in (-0.3, 0.25, 0.8)
             ]
         name = "fruit tree" if kind == "fruit" else "tree"
-        return Prop(parts + [part.at(0, h + tall * 0.7, 0) for part in crown], f"{name} with a round crown")
+        return Prop(parts + [part.at(0, h + tall * 0.7, 0) for part in crown], f"{name} with a round crown", named)
     count = r.pick(3, 4, 5)
     for i in range(count + 1):
         reach, y = (w * r(0.7, 1), h + r(1.4, 3)) if i else (0.2, h + r(3.5, 4.3))
@@ -79,7 +80,7 @@ def tree(r: Dice) -> Prop:
             )
         parts += [part.turned("y", 360 * i / count + 20) for part in limb]
     names = {"bare": "bare tree with no leaves", "flat": "tree with flat layers of leaves"}
-    return Prop(parts, names.get(kind, "branching tree with clumps of leaves"))
+    return Prop(parts, names.get(kind, "branching tree with clumps of leaves"), named)
 
 
 @broad(80)
@@ -124,7 +125,8 @@ def house(r: Dice) -> Prop:
     elif extra:
         parts += [box(door, (3.4, 1.1, 1.4), (0, 3.3, d + 0.6)), box(pane, (1.2, 1.8, 0.36), (0, 4.3, d))]
     features += [extra] if extra else []
-    return Prop(parts, describe(f"{('one', 'two', 'three')[storeys - 1]}-storey house", features[-2:]))
+    name = describe(f"{('one', 'two', 'three')[storeys - 1]}-storey house", features[-2:])
+    return Prop(parts, name, {"roof": roof, "walls": wall})
 
 
 @family

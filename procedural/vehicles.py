@@ -113,7 +113,7 @@ def car(r: Dice) -> Prop:
     if name == "off-road car" and r.chance(0.7):
         parts.append(disc(BLACK, 1.1, 0.8, (0, top - 0.3, -5.3), "z"))
         features.append("a spare wheel")
-    return Prop(parts, describe(name, features))
+    return Prop(parts, describe(name, features), {"body": paint, "wheels": BLACK})
 
 
 @family

@@ -37,9 +37,9 @@ def test_metadata_lists_each_file(folder: Path) -> None:
 
 
 @pytest.mark.parametrize("key", ["table", "chair"])
-def test_tags_give_the_distinct_colours_of_the_parts(key: str) -> None:
+def test_props_give_the_distinct_colours_of_the_parts(key: str) -> None:
     for index in range(20):
         prop = build(key, index)
-        colours = [tag.split("=")[1] for tag in prop.tags.split(";")]
+        colours = list(prop.named_colours.values())
         assert set(colours) == {part.colour for part in prop.parts}
         assert all(distance(colour, other) > 60 for i, colour in enumerate(colours) for other in colours[:i])

@@ -16,6 +16,7 @@ from textfield3d.storage import read_tensors
 from textfield3d.training import trainer
 from textfield3d.training.adversarial import Adversarial
 from textfield3d.training.checkpoint import read_run
+from textfield3d.training.networks import Start
 from textfield3d.training.settings import resolve_settings
 from textfield3d.training.train import train
 
@@ -99,15 +100,20 @@ def test_a_run_that_blows_up_ends_with_a_message(paper_dataset, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("version", "source", "prepared"), [(1, "dataset", "dataset"), (2, "assets", "stopped/training/dataset")]
+    ("version", "source", "prepared", "done"),
+    [
+        (1, "dataset", "dataset", {"fit": 30, "map": 0}),
+        (2, "assets", "stopped/training/dataset", {"fit": 30, "map": 0}),
+        (3, "assets", "stopped/training/dataset", {"fit": 60, "map": 30}),
+    ],
 )
-def test_an_earlier_dataset_checkpoint_and_model_still_open(tmp_path, version, source, prepared):
+def test_an_earlier_dataset_checkpoint_and_model_still_open(tmp_path, version, source, prepared, done):
     stored = shutil.copytree(ROOT / f"tests/data/version-{version}", tmp_path / "stored")
     points = Dataset(stored / prepared).points(0)
     radii = np.linalg.norm((points["cell"] + 0.5) / 256 - 0.5, axis=1)
     assert ((points["sdf"] < 0) == (radii < 0.445)).mean() > 0.9
 
-    assert read_run(stored / "stopped" / CHECKPOINT).done == {"fit": 30, "map": 0}
+    assert read_run(stored / "stopped" / CHECKPOINT).done == done
     for _ in range(2):
         run = train(stored / source, stored / "stopped", resolve_settings("tiny", [stored / "settings.toml"]))
         assert run.done == {"fit": 60, "map": 60}
@@ -115,3 +121,8 @@ def test_an_earlier_dataset_checkpoint_and_model_still_open(tmp_path, version, s
         field = load_model(stored / model)[0].sample(Dataset(stored / prepared).embeddings(["a ball"])[0], 0, 0)
         mesh = build_mesh(field, 500, 64)
         np.testing.assert_allclose(np.linalg.norm(mesh.vertices - (0, 0.5, 0), axis=1).mean(), 0.5, atol=0.08)
+
+
+def test_an_earlier_model_keeps_its_memory():
+    memory = Start.load(str(ROOT / "tests/data/version-3/finished")).memory
+    assert (memory.files, memory.names.texts, memory.names.embeddings.shape) == (["ball.ply"], [""], (1, 24))

@@ -7,7 +7,7 @@ model.generate("a red armchair", seed=0).save("armchair.glb")
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from textfield3d.errors import TextField3DError
+from textfield3d.errors import TextField3DError, UnfamiliarPromptWarning
 from textfield3d.version import __version__
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from textfield3d.pipeline.asset import Asset
     from textfield3d.pipeline.model import Model, load
 
-__all__ = ["Asset", "Mesh", "Model", "TextField3DError", "__version__", "load", "read_mesh"]
+__all__ = ["Asset", "Mesh", "Model", "TextField3DError", "UnfamiliarPromptWarning", "__version__", "load", "read_mesh"]
 
 # Imported on first use, so that `--help` does not wait for PyTorch.
 _MODULES = {

@@ -208,7 +208,7 @@ def evaluate(
         Option(
             metavar="LIST",
             help="Of r-precision, 9-shot, judge, frechet, novelty, diversity, ladder, pictures, views. "
-            "[default: all that apply]",
+            "Only on request: colours, parts, fit, variety. [default: all others that apply]",
         ),
     ] = None,
     features: Annotated[

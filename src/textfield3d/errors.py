@@ -1,4 +1,8 @@
-"""The one exception that is meant for users."""
+"""The one exception and the one kind of warning that are meant for users."""
+
+
+class UnfamiliarPromptWarning(UserWarning):
+    """The model learned nothing like the prompt, so the result is probably something else."""
 
 
 class TextField3DError(Exception):

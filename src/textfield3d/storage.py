@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from zstandard import ZstdError
@@ -33,6 +34,16 @@ def read_tensors(path: Path) -> dict[str, Tensor]:
 def read_notes(path: Path) -> Any:
     with safe_open(path, "pt") as file:
         return json.loads(file.metadata()["notes"])
+
+
+def pack_texts(texts: list[str]) -> Tensor:
+    return torch.frombuffer(
+        bytearray("".join(f"{text}\0" for text in texts).encode(errors="surrogatepass")), dtype=torch.uint8
+    )
+
+
+def unpack_texts(packed: Tensor) -> list[str]:
+    return packed.numpy().tobytes().decode(errors="surrogatepass").removesuffix("\0").split("\0")
 
 
 def check_version(found: int, supported: int, what: str) -> None:

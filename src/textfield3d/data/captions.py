@@ -4,7 +4,8 @@ The word tables here label training data. Generation never reads them.
 """
 
 import random
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -59,10 +60,29 @@ _SETTINGS = (
     "{a} standing on the ground",
     "make me {a}",
 )
+_SCENES = (
+    *("on a wooden table", "on a white shelf", "on the floor", "on a red carpet", "on green grass", "in the snow"),
+    *("in a forest", "in a dark room", "in a kitchen", "in a shop window", "on a city street", "by the sea"),
+    *("in a dungeon", "under a blue sky", "in front of a brick wall", "beside a window", "near some trees"),
+    *("with people around it", "with mountains in the background", "left outside in the rain", "seen from close up"),
+    *("from a fantasy game", "for my level, with clean detail", "that somebody has left behind", "on display"),
+)
 _FINISHED = ("{a} in {finish}", "{a}, {finish}", "{a} that is {finish}", "{a} with a {finish} finish")
 _REMARKS = ("{word}", "this, but {word}", "make it {word}", "the same, only {word}", "a {word} one")
 _FINISH_REMARKS = ("in {word}", "this, in {word}", "this in {word}", "paint it {word}")
 _COMPARATIVES = {"tall": "taller", "short": "shorter", "wide": "wider", "narrow": "narrower"}
+_PART_PHRASES = (*("{a_part}",) * 8, "{a_painted_part} painted {finish}", "{a_painted_part} in {finish}")
+_PART_JOINS = (*("{a} with {parts}",) * 6, "{a} that has {parts}", "{a}, {parts}", "{a} having {parts}")
+_PART_SYNONYMS = {
+    "top": ("top surface", "tabletop", "surface"),
+    "back": ("backrest",),
+    "seat": ("cushion",),
+    "legs": ("frame", "base"),
+    "leaves": ("foliage",),
+    "wheels": ("tyres",),
+}
+_PART_FINISHES = (*COLOURS, *COLOURS, *_FINISHES)
+_PART_CAPTIONS, _PARTS_WEIGHT = 10, 5.0
 _REWORDINGS_WEIGHT = 5.0  # of all of an object's together
 _MEASURED_TOLERANCE = 55  # The sRGB distance within which a colour takes a word's name.
 
@@ -75,11 +95,13 @@ class Caption:
     weight: float = 1.0
     colour: tuple[int, int, int] | None = None
     stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    # The colours of named parts. They follow from the text, so a dataset's digest does without them.
+    parts: dict[str, tuple[int, int, int]] = field(default_factory=dict, repr=False)
 
     def is_true_of(self, main_colour: list[float]) -> bool:
         """Whether an object of this sRGB colour needs no edit."""
         painted = self.colour and any(abs(mine - its) > 1.5 for mine, its in zip(self.colour, main_colour, strict=True))
-        return not painted and all(factor == 1 for factor in self.stretch)
+        return not painted and not self.parts and all(factor == 1 for factor in self.stretch)
 
 
 def with_article(phrase: str) -> str:
@@ -102,7 +124,7 @@ def captions_for(name: str, category: str, tags: list[str], main_colour: np.ndar
 
     captions = [Caption(with_article(subject), 3.0)]
     if kind != subject:
-        captions.append(Caption(with_article(kind), 0.3))
+        captions.append(Caption(with_article(kind), 1.5))
     if chance.random() < 0.4:
         captions.append(Caption(phrased(subject, _PHRASINGS[4:])))
     words = set(name.split())
@@ -126,7 +148,7 @@ def rewordings(name: str, category: str, tags: list[str], count: int) -> list[Ca
     """`count` more captions, which combine edits and idle words. They too depend on the names alone."""
     chance, words, captions = random.Random(f"{name} reworded"), set(name.split()), []
     for _ in range(count):
-        subject = _styled(category if chance.random() < 0.1 else name, tags)
+        subject = _styled(category if chance.random() < 0.25 else name, tags)
         finish = chance.choice(list(_FINISHES)) if chance.random() < 0.6 and not words & _FINISHES.keys() else ""
         stretch = chance.choice(list(STRETCHES)) if chance.random() < 0.2 and not words & STRETCHES.keys() else ""
         manner = chance.choice(_MANNERS) if chance.random() < 0.35 else ""
@@ -139,9 +161,41 @@ def rewordings(name: str, category: str, tags: list[str], count: int) -> list[Ca
             text = chance.choice(_FINISHED if trailing else _SETTINGS).format(
                 a=with_article(phrase), bare=phrase, finish=finish
             )
+            text += f" {chance.choice(_SCENES)}" if chance.random() < 0.3 else ""
         edits = _FINISHES.get(finish), STRETCHES.get(stretch, (1.0, 1.0, 1.0))
         captions.append(Caption(text, _REWORDINGS_WEIGHT / count, *edits))
     return captions
+
+
+def part_captions(name: str, category: str, parts: Collection[str], seed: str) -> list[Caption]:
+    """Such as "a round table with red legs and a blue top", for an object with these named `parts`."""
+    chance, captions = random.Random(seed), []
+
+    def phrase(part: str, finish: str) -> str:
+        word = chance.choice([part] * 3 + list(_PART_SYNONYMS.get(part, ())))
+        return chance.choice(_PART_PHRASES).format(
+            a_part=with_article(f"{finish} {word}"), a_painted_part=with_article(word), finish=finish
+        )
+
+    for _ in range(_PART_CAPTIONS if parts else 0):
+        chosen = chance.sample(list(parts), min(len(parts), chance.choice([1, 2, 2, 2, 2, 3])))
+        finishes = {part: chance.choice(_PART_FINISHES) for part in chosen}
+        subject, _, features = chance.choice([name, name, category]).partition(" with ")
+        main = chance.choice(_PART_FINISHES) if len(chosen) < len(parts) and chance.random() < 0.3 else ""
+        phrases = [phrase(*pair) for pair in finishes.items()] + [features] * (chance.random() < 0.2 and bool(features))
+        listed = " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+        text = chance.choice(_PART_JOINS).format(a=with_article(f"{main} {subject}".strip()), parts=listed)
+        # "A blue table with red legs" is blue in every other part.
+        colours = {part: _FINISHES[word] for part in parts if (word := finishes.get(part, main))}
+        captions.append(Caption(text, _PARTS_WEIGHT / _PART_CAPTIONS, _FINISHES.get(main), parts=colours))
+    return captions
+
+
+def loose_caption(text: str) -> Caption:
+    """For a prompt that came without an object. The colour that it starts with, if any, is one to paint in."""
+    words = text.removeprefix("an ").removeprefix("a ")
+    finish = max((word for word in _FINISHES if words.startswith(f"{word} ")), key=len, default="")
+    return Caption(text, colour=_FINISHES.get(finish))
 
 
 def _styled(name: str, tags: list[str]) -> str:

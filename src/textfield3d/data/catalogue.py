@@ -29,6 +29,7 @@ class Entry:
     coloured: bool  # False if the metadata says to ignore the file's colours
     described: bool  # whether the name is from the metadata or a .txt
     named: bool  # False if nothing says what the object is, and its name is UNNAMED
+    parts: dict[str, tuple[int, ...]]  # the sRGB colour by which each named part is found in the mesh
 
 
 class Catalogue(NamedTuple):
@@ -80,7 +81,17 @@ def _entry(file: str, top: str, metadata: Metadata) -> Entry:
         coloured=_TRUTHS[coloured],
         described=bool(described),
         named=bool(said),
+        parts=_parts(row.get("parts", ""), place),
     )
+
+
+def _parts(cell: str, place: str) -> dict[str, tuple[int, ...]]:
+    """A `parts` column that holds no colours is about something else."""
+    pieces = filter(str.strip, re.split("[;,]", cell)) if "#" in cell else ()
+    found = [re.fullmatch(r" ?(\w[\w -]*?) ?[=:] ?#([0-9a-f]{6}) ?", piece) for piece in pieces]
+    if not all(found):
+        raise TextField3DError(f"{place}: parts is {cell!r}; write it like top=#3470c8;legs=#80502c")
+    return {match[1]: tuple(bytes.fromhex(match[2])) for match in found if match}
 
 
 def _tidy(text: str) -> str:

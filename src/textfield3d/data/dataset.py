@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from textfield3d.errors import TextField3DError
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.storage import check_version, read_notes, read_tensors, reading
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 INDEX = "dataset.json"
 _OBJECTS_IN_MEMORY = 8192  # 1 GB of distances, which would otherwise be decompressed for every step
 
@@ -37,6 +37,7 @@ class Item:
     row: int
     laplacian: float | None = None
     model_labelled: Sequence[str] = ()  # what the captioner wrote: a short caption, and perhaps a detailed one
+    parts: dict[str, tuple[int, ...]] = field(default_factory=dict)  # the sRGB colour of each named part
 
 
 class Dataset:
@@ -59,6 +60,7 @@ class Dataset:
                 for item in index["items"]
                 if item["split"] == split
             ]
+            self.prompts: dict[str, str] = index.get("prompts", {})  # without objects; each with a text that it is like
             self._embeddings: dict[str, tuple[Tensor, int]] = {}
             for shard in (folder / "texts" / name for name in index["text_shards"]):
                 table = read_tensors(shard)["embeddings"]

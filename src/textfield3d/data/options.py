@@ -19,6 +19,7 @@ class DataSettings(Section):
     encoder_size: int | None = Field(default=None, ge=32, le=1024)  # the pixels at which it does; else at its own size
     edits: bool = True  # whether to add captions such as "a blue ..." and "a tall ..."
     wordings: int = Field(default=0, ge=0, le=256)  # more captions of each object, with several edits in varied words
+    prompts: str | None = None  # a table of prompts that have no objects, relative to the asset folder
     single_objects: bool = False
     laplacian_filter: bool = False
     held_out: float | None = Field(default=None, ge=0, lt=1)  # the share of families for val and test together

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
 
-from textfield3d.data.captions import Caption, captions_for, rewordings, with_article
+from textfield3d.data.captions import Caption, captions_for, part_captions, rewordings, with_article
 from textfield3d.data.catalogue import UNNAMED, Catalogue, Entry, catalogue
 from textfield3d.data.dataset import FORMAT_VERSION, INDEX, Item
 from textfield3d.data.duplicates import find_duplicates, with_best_names
@@ -20,6 +20,7 @@ from textfield3d.data.embeddings import embed_texts, embed_views
 from textfield3d.data.families import DEFAULT_HELD_OUT, with_splits
 from textfield3d.data.labels import label_objects
 from textfield3d.data.listing import nothing_usable
+from textfield3d.data.loose_prompts import read_loose_prompts
 from textfield3d.data.metadata import file_key
 from textfield3d.data.observations import filtered_because
 from textfield3d.data.options import DataSettings
@@ -70,6 +71,7 @@ def prepare(
 
     _check_output(source, output)
     found = catalogue(source, leave_out=output)
+    prompts = read_loose_prompts(source / settings.prompts) if settings.prompts else {}
     _check_meshes(source, found, settings, read)
     entries = with_splits(found.entries, DEFAULT_HELD_OUT if settings.held_out is None else settings.held_out)
     team = Team(device)
@@ -98,13 +100,14 @@ def prepare(
 
     labels = label_objects(entries, stored, read, output / "captions", settings, team, caption_seconds)
     items = [_item(entry, stored[entry.file], labels.get(entry.file), settings) for entry in entries]
-    texts = {caption.text for item in items for caption in item.captions}
+    texts = {caption.text for item in items for caption in item.captions} | {*prompts, *prompts.values()}
     skipped = found.skipped | dropped
     index = {
         "format_version": FORMAT_VERSION,
         "source": _relative(source, output),
         "encoder": encoder.name,
         "settings": settings.model_dump(),
+        "prompts": prompts,
         "text_shards": embed_texts(texts, output / "texts", encoder, team),
     }
     if settings.embedded_views:
@@ -189,10 +192,12 @@ def _item(entry: Entry, stored: Stored, label: Label | None, settings: DataSetti
     main_colour = np.array(notes["main_colour"]) if coloured and notes["main_colour"] else None
     plain, *edits = captions_for(name, category, entry.tags, main_colour)
     edits += rewordings(name, category, entry.tags, settings.wordings)
+    parts = entry.parts if coloured else {}
+    edits += part_captions(name, category, parts, entry.file)
     labelled = list(filter(None, [with_article(label.name), label.detail])) if label else []
     captions = [plain]
     if entry.split == "train":
         captions += [Caption(text) for text in labelled if text != plain.text] + edits * settings.edits
     laplacian = float(f"{notes['laplacian']:.3g}")
     place = stored.shard.name, stored.row
-    return Item(entry.file, name, category, entry.split, coloured, captions, *place, laplacian, labelled)
+    return Item(entry.file, name, category, entry.split, coloured, captions, *place, laplacian, labelled, parts)

@@ -8,17 +8,21 @@ import numpy as np
 from textfield3d.data.dataset import Dataset
 from textfield3d.errors import TextField3DError
 from textfield3d.evaluation.binding import read_backgrounds, score_pictures, score_views
+from textfield3d.evaluation.fitted import Fitted
 from textfield3d.evaluation.judges import DEFAULT_FEATURES, Features, Judge
 from textfield3d.evaluation.measures import SHOTS, Measures
+from textfield3d.evaluation.obedience import probe_colours, probe_parts
 from textfield3d.evaluation.report import Report, write_report
 from textfield3d.evaluation.shapes import TrainingShapes
 from textfield3d.files import check_writable
 from textfield3d.model.encoder import Encoder, canonical_name
+from textfield3d.model.store import locate_model
 from textfield3d.pipeline.model import load
 from textfield3d.pipeline.prompts import read_prompts
 from textfield3d.team import Team
 
 MEASURES = ("r-precision", "9-shot", "judge", "frechet", "novelty", "diversity", "ladder", "pictures", "views")
+PROBES = ("colours", "parts", "fit", "variety")  # taken only when asked for
 _OF_PICTURES = {"pictures", "views"}
 
 
@@ -48,6 +52,7 @@ def evaluate(
 
     team, model_name = Team(device), model_name or "bundled"
     model = load(model_name, str(team.device))
+    model.vocabulary = None  # Lists are full of unfamiliar prompts, and the sheets show what became of them.
     if dataset:
         dataset.check_encoder(model.encoder.name, f"the model {model_name} was made with")
     if model.generator.binding is None:
@@ -59,6 +64,8 @@ def evaluate(
     judge = Judge(team.device) if "judge" in wanted else None
     features = Features(features_name or DEFAULT_FEATURES, team.device) if wanted & {"frechet", "pictures"} else None
     training = TrainingShapes(dataset) if dataset and wanted & {"novelty", "pictures"} else None
+
+    fitted = Fitted(model, locate_model(model_name), dataset, team) if dataset and wanted & {"fit", "variety"} else None
 
     compared = training if "novelty" in wanted else None
     taken = Measures(model, model_name, prompts, seeds, scorer, judge, compared, "diversity" in wanted, team)
@@ -80,6 +87,16 @@ def evaluate(
             taken.report.views = score_views(model, test, items, team)
     if "ladder" in wanted:
         taken.add_ladders()
+    captions = (
+        {caption.text for item in dataset.items for caption in item.captions} | {*dataset.prompts} if dataset else ()
+    )
+    probes = [probe_colours(model, scorer, captions, team)] if "colours" in wanted else []
+    probes += [probe_parts(model, captions, team)] if "parts" in wanted else []
+    probes += [fitted.probe_fit(test_objects)] if fitted and "fit" in wanted else []
+    probes += [fitted.probe_variety()] if fitted and "variety" in wanted else []
+    for figures, sheets in probes:
+        taken.report.probes |= figures
+        taken.sheets += sheets
     if team.leader:
         write_report(output, taken.report, taken.sheets)
     team.wait()
@@ -89,12 +106,12 @@ def evaluate(
 def _wanted(measures: Collection[str] | None, dataset: Dataset | None, test: Dataset | None, seeds: int) -> set[str]:
     held_out = "" if test and len(test.coloured_items()) > 1 else "--data with two or more objects in its test split"
     lacking = dict.fromkeys(("frechet", *_OF_PICTURES), held_out) | {
-        "novelty": "" if dataset else "--data",
+        **dict.fromkeys(("novelty", "fit", "variety"), "" if dataset else "--data"),
         "diversity": "" if seeds > 1 else "--seeds of 2 or more",
     }
     for measure in measures or ():
-        if measure not in MEASURES:
-            raise TextField3DError(f"there is no measure {measure!r}; choose from {', '.join(MEASURES)}")
+        if measure not in MEASURES + PROBES:
+            raise TextField3DError(f"there is no measure {measure!r}; choose from {', '.join(MEASURES + PROBES)}")
         if lacking.get(measure):
             raise TextField3DError(f"the measure {measure} needs {lacking[measure]}")
     return {measure for measure in (MEASURES if measures is None else measures) if not lacking.get(measure)}

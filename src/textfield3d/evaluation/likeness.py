@@ -8,7 +8,7 @@ from textfield3d.evaluation.shapes import FILL, solid_in_cube
 from textfield3d.geometry.colour import to_linear, to_srgb
 from textfield3d.geometry.mesh import Mesh
 
-_BASIC = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey")
+BASIC_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey")
 _POINTS = 4096
 # Oklab (Ottosson, 2020), in which equal distances look about equally different.
 _TO_CONES = np.array([[0.41222, 0.53633, 0.05145], [0.21190, 0.68070, 0.10740], [0.08830, 0.28172, 0.62998]])
@@ -19,9 +19,21 @@ _CHROMA_WEIGHT = 2.0  # People name a colour by its hue before its lightness.
 def main_colour(mesh: Mesh) -> str:
     """The basic colour word that fits most of the visible surface."""
     solid = solid_in_cube(mesh)
-    colours = to_srgb(solid.mesh.albedo(solid.face[:_POINTS], solid.weights[:_POINTS]))
-    words = KDTree(_perceived(np.array([COLOURS[word] for word in _BASIC]) / 255))
-    return _BASIC[np.bincount(words.query(_perceived(colours))[1]).argmax()]
+    return colour_word(to_srgb(solid.mesh.albedo(solid.face[:_POINTS], solid.weights[:_POINTS])))
+
+
+def colour_word(colours: np.ndarray) -> str:
+    """The basic colour word that fits most of the sRGB `colours` [N, 3]; empty if there are none."""
+    words = KDTree(_perceived(np.array([COLOURS[word] for word in BASIC_COLOURS]) / 255))
+    return BASIC_COLOURS[np.bincount(words.query(_perceived(colours))[1]).argmax()] if len(colours) else ""
+
+
+def f_score(first: Mesh, second: Mesh, tolerance: float) -> float:
+    """The harmonic mean of the shares of each visible surface that are near the other, in units of the longest side."""
+    solids = solid_in_cube(first), solid_in_cube(second)
+    distances = (one.closest(other.points[:_POINTS], FILL / 10)[0] for one, other in (solids, solids[::-1]))
+    precision, recall = (float((one < tolerance * FILL).mean()) for one in distances)
+    return 2 * precision * recall / max(precision + recall, 1e-9)
 
 
 def chamfer_distance(first: Mesh, second: Mesh) -> float:

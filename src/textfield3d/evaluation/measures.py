@@ -15,7 +15,7 @@ from textfield3d.evaluation.judges import Features, Judge
 from textfield3d.evaluation.lookup import nearest_items
 from textfield3d.evaluation.metrics import Score, frechet_distance, image_text_score, mean_of, r_precision
 from textfield3d.evaluation.report import Report, Rung, Sheet
-from textfield3d.evaluation.shapes import TrainingShapes, occupancy, spread
+from textfield3d.evaluation.shapes import COPY_OVERLAP, TrainingShapes, occupancy, spread
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.views import render
 from textfield3d.model.encoder import Encoder
@@ -25,7 +25,6 @@ from textfield3d.team import Team
 
 T = TypeVar("T")
 SHOTS = 9
-_COPY_OVERLAP = 0.9
 _SHEET_COLUMNS = 10
 _LADDER_SEEDS = 5
 _LADDERS = (
@@ -139,7 +138,7 @@ class Measures:
     def _add_novelty(self, seen: list[_Seen], dataset: Dataset) -> None:
         items, overlaps = zip(*(one.nearest for one in seen if one.nearest), strict=True)
         self.report.novelty = mean_of(1 - np.array(overlaps))
-        self.report.copies = mean_of(100 * (np.array(overlaps) > _COPY_OVERLAP))
+        self.report.copies = mean_of(100 * (np.array(overlaps) > COPY_OVERLAP))
         self.report.nearest_files = [item.file for item in items]
         found = self.team.map(lambda item: _picture(dataset, item), items, "Nearest objects")
         labels = [f"{item.name}, IoU {overlap:.2f}" for item, overlap in zip(items, overlaps, strict=True)]

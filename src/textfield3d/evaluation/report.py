@@ -74,6 +74,7 @@ class Report:
     ladders: list[list[Rung]] = field(default_factory=list)
     pictures: dict[str, PictureScores] = field(default_factory=dict)  # for each of PICTURE_ENTRANTS
     views: dict[str, ViewScores] = field(default_factory=dict)  # real or generated, and raw or bound
+    probes: dict[str, Estimate] = field(default_factory=dict)  # by what each is
 
     def figures(self) -> Iterator[tuple[str, str]]:
         """Each figure's name, and its value with its interval."""
@@ -103,6 +104,7 @@ class Report:
                 (f"{start}: cosine", views.cosine, 1),
                 (f"{start}: retrieval among {views.among}", views.retrieval, 1),
             ]
+        others += [(name, estimate, 1) for name, estimate in self.probes.items()]
         yield from ((name, _shown(estimate, digits)) for name, estimate, digits in others if estimate)
 
 
@@ -110,6 +112,13 @@ class Sheet(NamedTuple):
     file: str
     title: str
     pixels: np.ndarray
+
+
+class Probe(NamedTuple):
+    """What a measure with prompts of its own finds."""
+
+    figures: dict[str, Estimate]
+    sheets: list[Sheet]
 
 
 def write_report(folder: Path, report: Report, sheets: list[Sheet]) -> None:
@@ -125,4 +134,6 @@ def write_report(folder: Path, report: Report, sheets: list[Sheet]) -> None:
 
 
 def _shown(estimate: Estimate, digits: int) -> str:
+    if isinstance(estimate.value, int):  # a count
+        return str(estimate.value)
     return f"{estimate.value:.{digits}f} (95% interval {estimate.low:.{digits}f} to {estimate.high:.{digits}f})"

@@ -28,7 +28,8 @@ _CAMERAS = [
 class Solid:
     """The solid that `mesh`, inside the cube from -0.5 to 0.5, looks like from outside.
 
-    `points` [N, 3] are spread over its visible surface, in random order; `face` and `weights` say where on the mesh.
+    `points` [N, 3] are spread over its visible surface, in random order, with outward `normals`.
+    `face` and `weights` say where on the mesh.
     """
 
     def __init__(self, mesh: Mesh, random: np.random.Generator) -> None:
@@ -50,28 +51,30 @@ class Solid:
         # Winding cannot be trusted, but the side from which a point was seen is outside.
         normals = unit(area_vectors(mesh.vertices, mesh.faces))[self.face]
         towards_camera = np.stack([camera.axes[2] for camera in _CAMERAS])[pixels // _RESOLUTION**2]
-        self._normals = normals * np.sign(np.einsum("nc,nc->n", normals, towards_camera))[:, None]
+        self.normals = normals * np.sign(np.einsum("nc,nc->n", normals, towards_camera))[:, None]
         self._tree = KDTree(self.points, leafsize=32, balanced_tree=False, compact_nodes=False)
 
     def signed_distances(self, queries: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray]:
         """Distances [Q] clamped to +-`limit`, and the index in `points` of each query's nearest (0 past the limit)."""
-        _, nearest = self._tree.query(queries, 2, eps=0.2, distance_upper_bound=limit + MIN_THICKNESS / 2)
-        found = nearest[:, 0] < len(self.points)
-        nearest = np.where(nearest < len(self.points), nearest, (nearest[:, 0] * found)[:, None])
-
-        triangles = np.ascontiguousarray(self.mesh.vertices), np.ascontiguousarray(self.mesh.faces)
-        closest = _closest_points(queries, self.face[nearest], *triangles)
-        offsets = queries - closest
-        distances = np.where(found, np.linalg.norm(offsets, axis=1), np.inf)
-        probes = np.where(distances[:, None] < _CLEARANCE, closest + unit(offsets) * _CLEARANCE, queries)
+        distances, closest, nearest = self.closest(queries, limit + MIN_THICKNESS / 2)
+        probes = np.where(distances[:, None] < _CLEARANCE, closest + unit(queries - closest) * _CLEARANCE, queries)
         signed = np.where(self._is_outside(probes), distances, -distances)
 
         # Thickness is how far behind the surface the outside starts again.
         thickness = np.full(len(queries), MIN_THICKNESS)
-        point, inwards = self.points[nearest[:, 0]], -self._normals[nearest[:, 0]]
+        point, inwards = self.points[nearest], -self.normals[nearest]
         for depth in np.linspace(MIN_THICKNESS, _CLEARANCE, 3):
             thickness[self._is_outside(point + inwards * depth)] = depth - _CLEARANCE
-        return np.clip(signed - (MIN_THICKNESS - thickness) / 2, -limit, limit), nearest[:, 0]
+        return np.clip(signed - (MIN_THICKNESS - thickness) / 2, -limit, limit), nearest
+
+    def closest(self, queries: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Distances [Q] to the visible surface, infinite past about `limit`; places on it; their nearest `points`."""
+        _, nearest = self._tree.query(queries, 2, eps=0.2, distance_upper_bound=limit)
+        found = nearest[:, 0] < len(self.points)
+        nearest = np.where(nearest < len(self.points), nearest, (nearest[:, 0] * found)[:, None])
+        triangles = np.ascontiguousarray(self.mesh.vertices), np.ascontiguousarray(self.mesh.faces)
+        closest = _closest_points(queries, self.face[nearest], *triangles)
+        return np.where(found, np.linalg.norm(queries - closest, axis=1), np.inf), closest, nearest[:, 0]
 
     def _is_outside(self, points: np.ndarray) -> np.ndarray:
         return _carved(points, self._projections, self._depths)

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+MAX_PART_NAMES = 16
+
 
 def _power_of_two(size: int) -> int:
     if size < 8 or size & (size - 1):
@@ -80,3 +82,5 @@ class Architecture(Section):
     geometry_mapping_hidden: PositiveInt = 8192
     texture_mapping_width: PositiveInt = 384
     texture_mapping_hidden: PositiveInt = 3072
+    leeway: bool = False  # whether seeds vary the proportions, which the map stage adds
+    part_names: tuple[str, ...] = Field(default=(), max_length=MAX_PART_NAMES)  # that the map stage met in the data

@@ -72,9 +72,10 @@ class Generator(nn.Module, ABC):
         """One object for t~ or v~ [1, d]."""
         return self.field(*self.codes(*self.latents(seed, texture_seed), condition), condition)
 
-    def noisy_text(self, embedding: Tensor, seed: int) -> Tensor:
+    def noisy_text(self, embedding: Tensor, seed: int | None) -> Tensor:
+        """t~ [1, d]; without a `seed`, the middle of the field."""
         t = self.text_field.centred(embedding.to(self.text_field.centre)[None])
-        return self.text_field(t, self.text_noise * self._noise(seed, 0, t.shape[1]))
+        return self.text_field(t, 0 * t if seed is None else self.text_noise * self._noise(seed, 0, t.shape[1]))
 
     def bound(self, look: Look, seed: int, camera: tuple[float, float] | None, count: int = 1) -> Tensor:
         """v~ [count, d]. Without the `camera`'s azimuth and elevation in degrees, `seed` draws them, as in A.1."""

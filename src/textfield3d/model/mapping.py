@@ -7,13 +7,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import rms_norm
 
+from textfield3d.model.sparse_layer import hidden_layer
+
 _STEPS = 12
-# Which design a sample becomes is settled while it is still mostly noise, so times are u^2 and stop short of 1.
+# Which design a sample becomes is settled while it is still mostly noise, so times crowd near 0 and stop short of 1.
 _LAST_TIME = 0.85
 _MUTED_UNTIL = 0.3
 _GUIDED_UNTIL = 0.2  # Later guidance pushes a code off its design, and the surface comes out ragged.
 _FREQUENCIES = 8
 _DROP_CONDITION = 0.1
+
+
+def _store_by_columns(layer: nn.Linear, *_: object) -> None:
+    layer.weight.data = layer.weight.data.T.contiguous().T
 
 
 class Mapping(nn.Module):
@@ -25,20 +31,26 @@ class Mapping(nn.Module):
         self.up, self.down = nn.Linear(width, hidden), nn.Linear(hidden, width)
         self.code_out = nn.Linear(width, code_size)
         nn.init.zeros_(self.code_out.weight)
+        _store_by_columns(self.down)
+        self.down.register_load_state_dict_post_hook(_store_by_columns)
 
     def denoise(self, noisy: Tensor, time: Tensor, condition: Tensor) -> Tensor:
         """The clean code [B, C] behind `noisy` = time * code + (1 - time) * z, for `time` [B, 1]."""
+        x = self.mixed(noisy, time, condition)
+        return self.output(x + hidden_layer(rms_norm(x, x.shape[-1:]), self.up, self.down))
+
+    def mixed(self, noisy: Tensor, time: Tensor, condition: Tensor) -> Tensor:
         angles = time.sqrt() * torch.arange(1, _FREQUENCIES + 1, device=time.device) * 2
         # Scaled to unit variance, but muted while it is nearly all noise, which would only drown the condition.
         scaled = noisy * (time / _MUTED_UNTIL).clamp(max=1) / (time**2 + (1 - time) ** 2).sqrt()
-        x = self.code_in(torch.cat([scaled, angles.sin(), angles.cos()], -1)) + self.condition_in(condition)
-        active = self.up(rms_norm(x, x.shape[-1:])).relu()
-        x = x + self.down(active * active)
+        return self.code_in(torch.cat([scaled, angles.sin(), angles.cos()], -1)) + self.condition_in(condition)
+
+    def output(self, x: Tensor) -> Tensor:
         return self.code_out(rms_norm(x, x.shape[-1:])).float()
 
     def loss(self, code: Tensor, condition: Tensor, teacher: "Mapping | None" = None) -> Tensor:
         """How far the guess is from `code`, or else from a `teacher`'s guess."""
-        time = _LAST_TIME * torch.rand_like(code[:, :1]) ** 2
+        time = _LAST_TIME * torch.rand_like(code[:, :2]).prod(1, keepdim=True)
         kept = torch.rand_like(time) > _DROP_CONDITION
         noisy = time * code + (1 - time) * torch.randn_like(code)
         with torch.no_grad():

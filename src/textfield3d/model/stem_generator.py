@@ -15,6 +15,7 @@ from textfield3d.geometry.field import PARTS, SDF_LIMIT
 from textfield3d.model.architecture import Architecture
 from textfield3d.model.binding import Look, PhotoBinding
 from textfield3d.model.generator import Generator
+from textfield3d.model.heads import Leeway, NamedParts, mlp
 from textfield3d.model.mapping import Mapping
 from textfield3d.model.palettes import repainted
 from textfield3d.model.stem_backbone import StemBackbone
@@ -23,7 +24,7 @@ from textfield3d.model.stem_backbone import StemBackbone
 _PROPORTION_GAIN, _COLOUR_GAIN, _SHARE_GAIN = 4.0, 4.0, 3.0
 _TYPICAL_SHRINK = 0.4
 _GUIDANCE = 2.0
-_PICTURE_DRAWS = 12
+_TEXT_DRAWS, _PICTURE_DRAWS = 9, 12
 _PICTURE_NOISE = 0.85  # A picture leaves less open than a few words do.
 _REMARK = 0.17  # Words that pull the shape less than this, such as "in blue", name no object and leave it be.
 _SURENESS, _SURE_LENGTH = 3.0, 0.975
@@ -65,17 +66,16 @@ def palette_of(w2: Tensor) -> tuple[Tensor, Tensor]:
     ) ** 2
 
 
+def _sureness(w1: Tensor) -> Tensor:
+    """[K], up to _SURE_LENGTH. A blend of designs has a short code, and decodes to fragments."""
+    return w1[:, :-3].square().mean(1).sqrt().clamp(max=_SURE_LENGTH)
+
+
 def _most_typical(w1: Tensor) -> Tensor:
-    """[1, C]: of several draws [K, C], a sure one that the others agree with. A blend of designs has a short code."""
-    directions, lengths = normalize(w1, dim=-1), w1[:, :-3].square().mean(1).sqrt()
+    """[1, C]: of several draws [K, C], a sure one that the others agree with."""
+    directions = normalize(w1, dim=-1)
     agreement = (directions @ directions.T).relu().square().mean(1)
-    return w1[(agreement + _SURENESS * lengths.clamp(max=_SURE_LENGTH)).argmax(), None]
-
-
-def _mlp(inputs: int, outputs: int, width: int = 192) -> nn.Module:
-    return nn.Sequential(
-        nn.Linear(inputs, width), nn.SiLU(), nn.Linear(width, width), nn.SiLU(), nn.Linear(width, outputs)
-    )
+    return w1[(agreement + _SURENESS * _sureness(w1)).argmax(), None]
 
 
 class StemGenerator(Generator):
@@ -89,9 +89,11 @@ class StemGenerator(Generator):
         self.f_geo = Mapping(w1_size, text_width, sizes.geometry_mapping_width, sizes.geometry_mapping_hidden)
         # It sees w1 because the shape decides which part is which.
         self.f_tex = Mapping(w2_size, text_width + w1_size, sizes.texture_mapping_width, sizes.texture_mapping_hidden)
-        self.stretch = _mlp(text_width, 3)
-        self.paint = _mlp(text_width, 4)
-        self.painted_parts = _mlp(w2_size, 2 * PARTS)
+        self.stretch = mlp(text_width, 3)
+        self.paint = mlp(text_width, 4)
+        self.painted_parts = mlp(w2_size, 2 * PARTS)
+        self.leeway = Leeway(text_width) if sizes.leeway else None
+        self.named_parts = NamedParts(text_width, w1_size) if sizes.part_names else None
 
     def codes(self, z1: Tensor, z2: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
         w1 = self.f_geo(z1, noisy_text, _GUIDANCE)
@@ -99,7 +101,28 @@ class StemGenerator(Generator):
 
     def field(self, w1: Tensor, w2: Tensor, noisy_text: Tensor) -> StemField:
         code, log_scale = self.geometry_branch(w1, noisy_text)
-        return self.decoded(code, log_scale.exp(), self.texture_branch(w2, noisy_text).clamp(0, 1))
+        palette = self.texture_branch(w2, noisy_text).clamp(0, 1)
+        palette = self.named_parts(noisy_text, w1, palette) if self.named_parts else palette
+        return self.decoded(code, log_scale.exp(), palette)
+
+    @torch.no_grad()
+    def sample(self, embedding: Tensor, seed: int, texture_seed: int) -> StemField:
+        """Departure: only the mappings get t~. The branches get the middle of its field, and so do as they are told."""
+        noisy_text, text = self.noisy_text(embedding, seed), self.noisy_text(embedding, None)
+        z1, z2 = self.latents(seed, texture_seed, _TEXT_DRAWS)
+        w1 = self.sure_code(z1, noisy_text)
+        field = self.field(w1, self.f_tex(z2, torch.cat([noisy_text, w1], -1)), text)
+        change = self.leeway(text, log_proportions(w1), self._noise(seed, 4, 3)) if self.leeway else 0 * field.scale
+        return field._replace(scale=field.scale * change.exp())
+
+    def sure_code(self, z1: Tensor, noisy_text: Tensor) -> Tensor:
+        """w1 [1, C] of the first of `z1` [K, C] that reaches one design, or else of the one that comes nearest."""
+        for draws in z1.tensor_split([1]):  # The first is usually enough.
+            w1 = self.f_geo(draws, noisy_text.expand(len(draws), -1), _GUIDANCE)
+            sureness, best = _sureness(w1).max(0)
+            if sureness >= _SURE_LENGTH:
+                break
+        return w1[best, None]
 
     @torch.no_grad()
     def sample_picture(
@@ -116,9 +139,9 @@ class StemGenerator(Generator):
         w1 = _most_typical(self.f_geo(_PICTURE_NOISE * z1, condition, _GUIDANCE))
         own, shares = palette_of(self.f_tex(z2, torch.cat([condition[:1], w1], -1)))
         palette = repainted(own[0], shares[0], look.palette, look.shares)[None]
-        if noisy_text is None:
+        if text is None:
             return self.decoded(w1[:, :-3], log_proportions(w1).exp(), palette)
-        return self.field(w1, texture_code(palette, shares), noisy_text)
+        return self.field(w1, texture_code(palette, shares), self.noisy_text(text, None))
 
     def decoded(self, code: Tensor, scale: Tensor, palette: Tensor) -> StemField:
         # The backbone has only seen codes on this sphere.

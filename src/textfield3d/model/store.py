@@ -19,9 +19,10 @@ from textfield3d.model.architecture import Architecture
 from textfield3d.model.generator import Generator
 from textfield3d.model.stem_generator import StemGenerator
 from textfield3d.model.style_generator import StyleGenerator
-from textfield3d.storage import check_version, reading, write_json
+from textfield3d.model.vocabulary import Vocabulary
+from textfield3d.storage import check_version, pack_texts, reading, unpack_texts, write_json
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "model.json"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 _SHARD_BYTES = 15_000_000
@@ -40,9 +41,15 @@ def locate_model(model: str | os.PathLike[str] | None) -> Path:
 
 
 def save_model(
-    folder: Path, generator: Generator, encoder: str, training: dict[str, Any], memory: dict[str, Tensor] | None = None
+    folder: Path,
+    generator: Generator,
+    encoder: str,
+    training: dict[str, Any],
+    memory: dict[str, Tensor] | None = None,
+    vocabulary: Vocabulary | None = None,
 ) -> None:
     """Shards are named by their checksum and the manifest comes last, so a folder is never half one model."""
+    names = {"texts": pack_texts(vocabulary.texts), "embeddings": vocabulary.embeddings} if vocabulary else None
     manifest = {
         "format_version": FORMAT_VERSION,
         "encoder": encoder,
@@ -50,6 +57,7 @@ def save_model(
         "architecture": generator.sizes.model_dump(),
         "shards": _write_shards(folder, "weights", generator.state_dict(), isinstance(generator, StemGenerator)),
         "memory": _write_shards(folder, "memory", memory, True) if memory else [],
+        "vocabulary": _write_shards(folder, "vocabulary", names, True) if names else [],
         "training": training,
     }
     write_json(folder / MANIFEST, manifest)
@@ -68,6 +76,12 @@ def load_memory(folder: Path) -> dict[str, Tensor] | None:
     """What the model keeps for further training alone, if anything."""
     with _opened(folder) as manifest:
         return _read_shards(folder, "memory", manifest.get("memory", [])) or None
+
+
+def load_vocabulary(folder: Path) -> Vocabulary | None:
+    with _opened(folder) as manifest:
+        tensors = _read_shards(folder, "vocabulary", manifest.get("vocabulary", []))
+        return Vocabulary(unpack_texts(tensors["texts"]), tensors["embeddings"]) if tensors else None
 
 
 def load_record(folder: Path) -> dict[str, Any]:

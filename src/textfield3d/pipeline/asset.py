@@ -17,6 +17,7 @@ class Asset:
 
     mesh: Mesh
     request: Request
+    nearest_known: tuple[str, ...] = ()  # if the prompt is far from all that the model learned
 
     def to_glb(self) -> bytes:
         return encode_glb(self.mesh, slug(self.request.prompt), {**self.request.record(), "version": __version__})

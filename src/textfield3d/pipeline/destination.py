@@ -39,7 +39,8 @@ class Destination:
         else:
             path = asset.save(self.path)
         picture = str(create_file(path.with_suffix(".png"), _preview(path))) if preview else None
-        return {"path": str(path), "preview": picture, **request.record(), "faces": len(asset.mesh.faces)}
+        made = {"faces": len(asset.mesh.faces), "nearest_known": list(asset.nearest_known)}
+        return {"path": str(path), "preview": picture, **request.record(), **made}
 
 
 def _preview(path: Path) -> bytes:

@@ -9,13 +9,14 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from textfield3d.errors import TextField3DError
+from textfield3d.errors import TextField3DError, UnfamiliarPromptWarning
 from textfield3d.geometry.views import render
 from textfield3d.hardware import find_device
 from textfield3d.model.binding import Look
 from textfield3d.model.encoder import Encoder
 from textfield3d.model.generator import Field, Generator
-from textfield3d.model.store import load_model, locate_model
+from textfield3d.model.store import load_model, load_vocabulary, locate_model
+from textfield3d.model.vocabulary import Vocabulary
 from textfield3d.pipeline.asset import Asset
 from textfield3d.pipeline.meshing import build_mesh, draft_mesh
 from textfield3d.pipeline.photo import digest, read_photo
@@ -28,14 +29,16 @@ ImageSource = str | os.PathLike[str] | Image.Image
 def load(model: str | os.PathLike[str] | None = None, device: str = "cpu") -> "Model":
     """The bundled model, or the one in a folder or with a Hugging Face hub id."""
     hardware = find_device(device)
-    generator, encoder = load_model(locate_model(model))
-    return Model(generator.to(hardware), Encoder(encoder, hardware))
+    folder = locate_model(model)
+    generator, encoder = load_model(folder)
+    return Model(generator.to(hardware), Encoder(encoder, hardware), load_vocabulary(folder))
 
 
 class Model:
-    def __init__(self, generator: Generator, encoder: Encoder) -> None:
+    def __init__(self, generator: Generator, encoder: Encoder, vocabulary: Vocabulary | None = None) -> None:
         self.generator = generator
         self.encoder = encoder
+        self.vocabulary = vocabulary
 
     @overload
     def generate(
@@ -111,7 +114,12 @@ class Model:
             return float(self.encoder.embed_images([render(draft_mesh(field(request)))])[0] @ wanted)
 
         best = max(candidates, key=likeness) if len(candidates) > 1 else candidates[0]
-        return Asset(build_mesh(field(best), best.faces, best.texture_size, best.size), best)
+        # Words beside a picture need not name a thing.
+        nearest = () if look or not self.vocabulary else self.vocabulary.nearest_if_unfamiliar(wanted)
+        if nearest:
+            message = f"the model learned nothing like {best.prompt!r}; the nearest that it knows: {'; '.join(nearest)}"
+            warnings.warn(message, UnfamiliarPromptWarning, stacklevel=3)
+        return Asset(build_mesh(field(best), best.faces, best.texture_size, best.size), best, nearest)
 
     def see(self, photo: Image.Image) -> Look:
         """What the model reads in a `photo` from `read_photo`."""

@@ -17,9 +17,10 @@ from textfield3d.model.architecture import Section
 from textfield3d.storage import check_version, read_notes, read_tensors, reading, write_tensors
 from textfield3d.training.settings import Settings, first_difference
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 WORK_FOLDER = "training"
 FILE_NAME = "checkpoint.safetensors"
+_SINCE_VERSION_4 = "generator.leeway."  # Left fresh, it changes nothing.
 
 
 class Run(Section):
@@ -98,7 +99,8 @@ def restore_state(path: Path, state: dict[str, Tensor]) -> None:
     with reading(f"the checkpoint {path}"):
         stored = read_tensors(path)
         for name, tensor in state.items():
-            tensor.copy_(stored[name])
+            if name in stored or not name.startswith(_SINCE_VERSION_4):
+                tensor.copy_(stored[name])
 
 
 def restore_optimisers(path: Path, optimisers: Sequence[torch.optim.Optimizer]) -> None:
@@ -110,3 +112,6 @@ def restore_optimisers(path: Path, optimisers: Sequence[torch.optim.Optimizer]) 
                 states[int(number)][int(parameter)][name] = value.clone()
         for optimiser, state in zip(optimisers, states, strict=True):
             optimiser.load_state_dict({**optimiser.state_dict(), "state": state})
+            # A fused optimiser takes it on trust that a moment lies in memory as its parameter does.
+            for tensor, moments in optimiser.state.items():
+                moments |= {name: torch.empty_like(tensor).copy_(one) for name, one in moments.items() if one.ndim}

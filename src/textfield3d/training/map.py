@@ -4,14 +4,19 @@ from collections.abc import Iterator
 
 import torch
 from torch import Tensor
-from torch.nn.functional import l1_loss, normalize
+from torch.nn.functional import normalize
 
+from textfield3d.data.album import Album
 from textfield3d.data.dataset import Dataset
 from textfield3d.hardware import mixed_precision
-from textfield3d.model.stem_generator import StemGenerator, geometry_code, log_proportions, texture_code
+from textfield3d.model.heads import NamedParts
+from textfield3d.model.stem_generator import StemGenerator, geometry_code, texture_code
 from textfield3d.team import Team
+from textfield3d.training.attributes import Attributes
 from textfield3d.training.edits import recoloured
 from textfield3d.training.memory import Memory, palettes_of
+from textfield3d.training.pairing import Pairing
+from textfield3d.training.regrowth import regrow
 from textfield3d.training.replay import Replay
 from textfield3d.training.settings import Settings
 from textfield3d.training.stage import Stage, Update
@@ -21,6 +26,8 @@ _DONORS = 8
 _BORROW = 0.3
 _CODE_NOISE = 0.3  # The texture mapping will meet sampled shape codes, which are near the fitted ones but not on them.
 _MANY_OBJECTS = 200
+_OTHERS = 256
+_HEADS_BLUR, _PARTS_BLUR = 0.5, 0.25  # Which colour goes with which part is a faint signal.
 
 
 class Map(Stage):
@@ -32,17 +39,20 @@ class Map(Stage):
         settings: Settings,
         team: Team,
         known: tuple[StemGenerator, Memory] | None = None,
+        album: Album | None = None,
     ) -> None:
         """`known` is a model, and what it remembers, that must not be forgotten."""
-        self.generator, self.batch_size = generator, team.portion(settings.map.batch_size)
+        self.generator, self.batch_size, self.settings = generator, team.portion(settings.map.batch_size), settings.map
         device, items = codes.device, dataset.items
 
         # One row for each caption of each object.
-        self.texts = Texts(dataset, generator.text_field, settings.coverage)
-        captions = self.texts.captions
-        self.stretches = torch.tensor([caption.stretch for caption in captions], device=device).log()
-        self.colours = torch.tensor([caption.colour or (-1, -1, -1) for caption in captions], device=device) / 255
-        self.replay, self.replay_weight = Replay(*known, self.texts) if known else None, settings.map.replay_weight
+        self.texts = Texts(dataset, generator.text_field, settings.coverage, settings.map.category_power)
+        own_rows, pairing = len(self.texts), Pairing(self.texts, album, settings.map.picture_weight)
+        if album:
+            pairing.favour_the_recognisable()
+        if dataset.prompts:
+            pairing.adopt(settings.map.loose_share)
+        self.replay = Replay(*known, self.texts) if known else None
         # Few objects' captions span few directions, so the same length would go much further along each.
         self.distraction = (
             settings.map.distraction
@@ -54,8 +64,10 @@ class Map(Stage):
         self.coloured = torch.tensor([item.coloured for item in items], device=device)
         self.palettes, self.shares = (column.to(device) for column in palettes_of(dataset))
         self.donors = self._find_donors()
+        self.attributes = Attributes(generator, self.texts, self.w1, own_rows)
 
         frozen = ("backbone.", "binding.", *["text_field."] * bool(known))
+        frozen += ("named_parts.",) * (not len(self.attributes.part_rows))
         generator.requires_grad_(False)
         self.parameters = [p.requires_grad_() for n, p in generator.named_parameters() if not n.startswith(frozen)]
         self.optimisers = [
@@ -78,46 +90,64 @@ class Map(Stage):
         similarity, index = (torch.cat(column) for column in zip(*nearest, strict=True))
         return lenders[index].where((similarity > 0.999) & plain[:, None] | ~self.coloured[:, None], own[:, None])
 
-    def _blurred(self, t: Tensor, others: Tensor) -> Tensor:
-        """t~ of `t` [B, d], after a departure: a random blend of `others` [B, d] is added first.
+    def _blurred(self, t: Tensor, others: Tensor, amount: float = 1.0) -> Tensor:
+        """t~ of `t` [B, d], after a departure: a random blend of `others` [K, d] is added first.
 
         A new wording differs from a caption along the few directions that texts use, which even noise hardly visits.
         """
-        blend = normalize(torch.randn(len(t), len(t), device=t.device) @ others, dim=-1)
-        distracted = normalize(t + self.distraction * torch.rand_like(t[:, :1]) * blend, dim=-1)
-        return self.texts.noisy(distracted, torch.randn_like(t))
+        blend = normalize(torch.randn(len(t), len(others), device=t.device) @ others, dim=-1)
+        distracted = normalize(t + amount * self.distraction * torch.rand_like(t[:, :1]) * blend, dim=-1)
+        return self.texts.noisy(distracted, amount * torch.randn_like(t))
 
-    def step(self, number: int, rate_factor: float) -> Iterator[Update]:
-        generator = self.generator
-        rows = torch.multinomial(self.texts.weights, self.batch_size, replacement=True)
-        t, objects = self.texts[rows], self.texts.owners[rows]
-        chance = torch.rand(2, len(rows), device=rows.device)
-
-        w1, palette, shares = self.w1[objects], self.palettes[objects], self.shares[objects]
+    def _texture_codes(self, objects: Tensor) -> Tensor:
+        chance = torch.rand(2, len(objects), device=objects.device)
+        palette, shares = self.palettes[objects], self.shares[objects]
         donors = self.donors[objects, (chance[0] * self.donors.shape[1]).long()]
         borrows = (donors != objects) & ((chance[1] < _BORROW) | ~self.coloured[objects])
-        palette = torch.where(borrows[:, None, None], recoloured(palette, shares, self.palettes[donors, 0]), palette)
-        w2 = texture_code(palette, shares)
-        colours = self.colours[rows]
-        painted = torch.where(colours[:, :1, None] >= 0, recoloured(palette, shares, colours), palette)
+        borrowed = recoloured(palette, shares, self.palettes[donors, 0])
+        return texture_code(borrowed.where(borrows[:, None, None], palette), shares)
+
+    def _regrow(self, number: int) -> None:
+        texts = self.texts
+        names = texts.field(texts[texts.firsts], self.w1.new_zeros(()))
+        weights = torch.zeros_like(self.w1[:, 0]).index_add(0, texts.owners, texts.weights)
+        regrow(self.generator.f_geo, self.w1, names, weights, number)
+
+    def _part_loss(self, head: NamedParts, rows: Tensor, text: Tensor, others: Tensor) -> Tensor:
+        """Captions that name parts are rare, so they get a batch of their own. `text` embeds the usual `rows`."""
+        part_rows = self.attributes.part_rows
+        chosen = torch.randint(len(part_rows), (-(-len(rows) // 2),), device=rows.device)
+        naming = self._blurred(self.texts[part_rows[chosen]], others, _PARTS_BLUR)
+        return self.attributes.part_loss(head, chosen, naming, text[~torch.isin(rows, part_rows)][: len(chosen)])
+
+    def step(self, number: int, rate_factor: float) -> Iterator[Update]:
+        generator, texts, interval = self.generator, self.texts, self.settings.regrowth_interval
+        # Beside a replay, the units that this dataset leaves idle hold the old objects.
+        if interval and number % interval == 0 and rate_factor == 1 and not self.replay:
+            self._regrow(number)
+        rows = torch.multinomial(texts.weights, self.batch_size, replacement=True)
+        t, w1 = texts[rows], self.w1[texts.owners[rows]]
+        few = -(-len(rows) // 2)  # All but the geometry's mapping learn soon enough from half the batch.
+        w2 = self._texture_codes(texts.owners[rows[:few]])
 
         with mixed_precision(t.device):
-            captions = self.replay.names if self.replay else self.texts
-            noisy_text = self._blurred(t, captions[torch.randint_like(rows, len(captions))])
-            seen_w1 = w1 + _CODE_NOISE * torch.randn_like(w1)
-            stretch = generator.geometry_branch(w1, noisy_text)[1] - log_proportions(w1)
-            colour_errors = (generator.texture_branch(w2, noisy_text) - painted).abs().mean(-1)
+            captions = self.replay.names if self.replay else texts
+            others = captions[torch.randint(len(captions), (_OTHERS,), device=t.device)]
+            noisy_text, text = self._blurred(t, others), self._blurred(t[:few], others, _HEADS_BLUR)
+            seen_w1 = w1[:few] + _CODE_NOISE * torch.randn_like(w1[:few])
             losses = {
                 "geometry": generator.f_geo.loss(w1, noisy_text),
-                "texture": generator.f_tex.loss(w2, torch.cat([noisy_text, seen_w1], -1)),
-                "stretch": l1_loss(stretch, self.stretches[rows]),
-                "paint": (colour_errors * shares.sqrt()).sum(1).mean(),
-                "coverage": self.texts.coverage_loss(rows),
+                "texture": generator.f_tex.loss(w2, torch.cat([noisy_text[:few], seen_w1], -1)),
+                "coverage": texts.coverage_loss(rows[:few]),
+                **self.attributes.losses(rows[:few], w2, text),
             }
+            if generator.named_parts and len(self.attributes.part_rows):
+                losses["parts"] = self._part_loss(generator.named_parts, rows[:few], text, others)
             if self.replay:
-                losses["replay"] = self.replay_weight * self.replay.mapping_loss(generator, len(rows), self._blurred)
+                replayed = self.replay.mapping_loss(generator, len(rows), self._blurred)
+                losses["replay"] = self.settings.replay_weight * replayed
         loss = torch.stack(list(losses.values())).sum()
         generator.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.parameters, 1.0, foreach=True)
-        yield Update(self.optimisers, {"loss": loss, **losses, **self.texts.variance_figures(t)})
+        yield Update(self.optimisers, {"loss": loss, **losses, **texts.variance_figures(t)})

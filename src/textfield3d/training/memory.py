@@ -1,6 +1,6 @@
 """What a model keeps of its training objects, so that later training can rehearse them. Generating never reads it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -9,7 +9,9 @@ from torch import Tensor
 from textfield3d.data.album import Album
 from textfield3d.data.dataset import Dataset
 from textfield3d.model.stem_generator import geometry_code, log_proportions, texture_code
-from textfield3d.model.store import load_memory
+from textfield3d.model.store import load_memory, load_vocabulary
+from textfield3d.model.vocabulary import Vocabulary
+from textfield3d.storage import pack_texts, unpack_texts
 from textfield3d.training.stage import object_weights
 
 _PICTURES = 1024
@@ -26,7 +28,7 @@ class Memory:
     w2: Tensor  # [N, 4 PARTS]
     weights: Tensor  # [N]: how often each is drawn
     name_rows: Tensor  # [N]
-    names: Tensor  # [M, d]: the embeddings of the plain captions
+    names: Vocabulary  # the plain captions
     pictures: Tensor  # [P, d]: the embeddings of some pictures
 
     @classmethod
@@ -34,7 +36,9 @@ class Memory:
         tensors = load_memory(folder)
         if tensors is None:
             return None
-        return cls(tensors.pop("files").numpy().tobytes().decode(errors="surrogatepass").split("\0"), **tensors)
+        # Format version 3 kept the names' embeddings here, without their texts.
+        names = load_vocabulary(folder) or Vocabulary([""] * len(tensors["names"]), tensors.pop("names"))
+        return cls(files=unpack_texts(tensors.pop("files")), names=names, **tensors)
 
     @classmethod
     def of(cls, dataset: Dataset, codes: Tensor, album: Album | None) -> "Memory":
@@ -47,13 +51,13 @@ class Memory:
             texture_code(*palettes_of(dataset)),
             object_weights(dataset),
             torch.tensor([rows[text] for text in plain]),
-            names,
+            Vocabulary(list(rows), names),
             album.embeddings[:, 0][:_PICTURES].float() if album else names[:0],
         )
 
     def tensors(self) -> dict[str, Tensor]:
-        files = torch.frombuffer(bytearray("\0".join(self.files).encode(errors="surrogatepass")), dtype=torch.uint8)
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"files": files}
+        """All but the `names`, which are stored apart because generating reads them."""
+        return {name: one for name, one in vars(self).items() if name != "names"} | {"files": pack_texts(self.files)}
 
     def rows_of(self, dataset: Dataset) -> Tensor:
         """[len(dataset)]: each object's row, or -1. The proportions tell apart two files of one name."""
@@ -69,9 +73,8 @@ class Memory:
             return None
         used, name_rows = self.name_rows[kept].unique(return_inverse=True)
         files = [self.files[row] for row in kept.tolist()]
-        return Memory(
-            files, self.w1[kept], self.w2[kept], self.weights[kept], name_rows, self.names[used], self.pictures
-        )
+        names = Vocabulary([self.names.texts[row] for row in used.tolist()], self.names.embeddings[used])
+        return Memory(files, self.w1[kept], self.w2[kept], self.weights[kept], name_rows, names, self.pictures)
 
     def followed_by(self, later: "Memory") -> "Memory":
         return Memory(
@@ -79,8 +82,10 @@ class Memory:
             torch.cat([self.w1, later.w1]),
             torch.cat([self.w2, later.w2]),
             torch.cat([self.weights, later.weights]),
-            torch.cat([self.name_rows, later.name_rows + len(self.names)]),
-            torch.cat([self.names, later.names]),
+            torch.cat([self.name_rows, later.name_rows + len(self.names.texts)]),
+            Vocabulary(
+                self.names.texts + later.names.texts, torch.cat([self.names.embeddings, later.names.embeddings])
+            ),
             torch.cat([self.pictures, later.pictures]),
         )
 

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from textfield3d.data.album import Album
 from textfield3d.data.dataset import Dataset
 from textfield3d.errors import TextField3DError
+from textfield3d.model.architecture import MAX_PART_NAMES
 from textfield3d.model.generator import Generator
 from textfield3d.model.stem_backbone import Adapter
 from textfield3d.model.stem_generator import StemGenerator
@@ -50,7 +51,7 @@ class Start:
     def digest(self) -> str:
         digest = hashlib.sha256()
         for tensor in self.generator.state_dict().values():
-            digest.update(tensor.numpy().data)
+            digest.update(tensor.contiguous().numpy().data)
         return digest.hexdigest()
 
     def state(self, dataset: Dataset, data: str) -> dict[str, Tensor]:
@@ -63,6 +64,13 @@ class Start:
             with reading(f"the checkpoint {self.checkpoint}"):
                 kept |= {name: one for name, one in read_tensors(self.checkpoint).items() if name.startswith(useful)}
         return kept | self.generator.state_dict(prefix="generator.")
+
+
+def _part_names(known: tuple[str, ...], dataset: Dataset) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys([*known, *(name for item in dataset.items for name in item.parts)]))
+    if len(names) > MAX_PART_NAMES:
+        raise TextField3DError(f"a model can learn {MAX_PART_NAMES} names of parts, and there are {', '.join(names)}")
+    return names
 
 
 class Networks:
@@ -88,6 +96,8 @@ class Networks:
         if adapts:
             adapter_width = min(max(3 * len(dataset), _ADAPTER_WIDTHS[0]), _ADAPTER_WIDTHS[1])
             sizes = sizes.model_copy(update={"adapters": (*sizes.adapters, adapter_width)})
+        if "map" in stages:
+            sizes = sizes.model_copy(update={"leeway": True, "part_names": _part_names(sizes.part_names, dataset)})
         if "bind" in stages and not sizes.binding_width:
             sizes = sizes.model_copy(update={"binding_width": settings.bind.width})
 

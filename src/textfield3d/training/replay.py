@@ -20,7 +20,7 @@ class Replay:
         """`texts` are the new captions. An old name that a new object takes is left to the new object."""
         device = texts.weights.device
         self.teacher, self.texts = teacher, texts
-        self.names = teacher.text_field.centred(memory.names.to(device))
+        self.names = teacher.text_field.centred(memory.names.embeddings.to(device))
         self.w1, self.w2, self.name_rows, self.pictures = (
             tensor.to(device) for tensor in (memory.w1, memory.w2, memory.name_rows, memory.pictures)
         )
@@ -38,12 +38,17 @@ class Replay:
         noisy_text, teacher = blurred(t, names), self.teacher
         with torch.no_grad():
             scale, palette = teacher.geometry_branch(w1, noisy_text)[1], teacher.texture_branch(w2, noisy_text)
-        return (
+        loss = (
             student.f_geo.loss(w1, noisy_text, teacher.f_geo)
             + student.f_tex.loss(w2, torch.cat([noisy_text, w1], -1), teacher.f_tex)
             + l1_loss(student.geometry_branch(w1, noisy_text)[1], scale)
             + l1_loss(student.texture_branch(w2, noisy_text), palette)
         )
+        if student.leeway and teacher.leeway:
+            loss = loss + l1_loss(student.leeway.root(noisy_text), teacher.leeway.root(noisy_text))
+        if student.named_parts and teacher.named_parts:
+            loss = loss + l1_loss(student.named_parts.find(w1).sigmoid(), teacher.named_parts.find(w1).sigmoid())
+        return loss
 
     def binding_loss(self, student: StemGenerator, cameras: Tensor) -> Tensor:
         old, new = self.teacher.binding, student.binding

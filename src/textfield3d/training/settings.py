@@ -22,6 +22,7 @@ from textfield3d.tables import read_toml
 from textfield3d.training.presets import PRESETS
 
 STAGES = ("fit", "map", "distil", "adversarial", "bind")
+CATEGORY_POWER = -0.25
 Coverage = Literal["off", "captions", "renders"]
 
 
@@ -46,6 +47,10 @@ class MapSettings(Section):
     rate: PositiveFloat = 2.5e-3
     distraction: NonNegativeFloat = 1.4  # the longest blend of other captions that is added to a unit embedding
     replay_weight: NonNegativeFloat = 3.0
+    category_power: float = Field(default=CATEGORY_POWER, ge=-1, le=1)  # of its category's size, in an object's weight
+    picture_weight: NonNegativeFloat = 0.0  # on how an object looks, beside 1 for its name, in pairing it with texts
+    loose_share: float = Field(default=0.45, gt=0, lt=1)  # of the texts drawn, for those of `data.prompts`
+    regrowth_interval: NonNegativeInt = 0  # the steps after which idle units are regrown, if ever
 
 
 class BindSettings(Section):
@@ -148,6 +153,8 @@ class Settings(Section):
             raise ValueError(f"steps: it is 0 in every stage ({', '.join(STAGES)})")
         if self.distil.steps and not self.has_discriminators:
             raise ValueError("distil.steps: it must be 0, since only the adversarial stage uses a student")
+        if self.map.steps and self.map.picture_weight and not self.bind.steps:
+            raise ValueError("map.picture_weight: it needs the pictures of the bind stage, so bind.steps cannot be 0")
         for name in ("fit", "map"):
             if name in self.steps and self.architecture.backbone == "style":
                 raise ValueError(f"{name}.steps: it must be 0, since the style backbone is only trained adversarially")

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from textfield3d.data.dataset import Dataset
+from textfield3d.training.settings import CATEGORY_POWER
 
 
 class Update(NamedTuple):
@@ -36,7 +37,7 @@ class Stage(ABC):
         """Called after the last step."""
 
 
-def object_weights(dataset: Dataset) -> Tensor:
+def object_weights(dataset: Dataset, power: float = CATEGORY_POWER) -> Tensor:
     """[N]: how often to draw each object. Large categories are damped, or the big kits drown the rest."""
     sizes = Counter(item.category for item in dataset.items)
-    return torch.tensor([sizes[item.category] ** -0.25 * (1.0 if item.coloured else 0.7) for item in dataset.items])
+    return torch.tensor([sizes[item.category] ** power * (1.0 if item.coloured else 0.7) for item in dataset.items])

@@ -4,10 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
+from textfield3d.data.captions import Caption
 from textfield3d.data.dataset import Dataset
 from textfield3d.model.text_field import NoisyTextField
 from textfield3d.training.real import load_embeddings, mean_view_embedding
-from textfield3d.training.settings import Coverage
+from textfield3d.training.settings import CATEGORY_POWER, Coverage
 from textfield3d.training.stage import object_weights
 
 _COVERAGE_WEIGHT = 0.1
@@ -16,7 +17,9 @@ _COVERAGE_WEIGHT = 0.1
 class Texts:
     """One row for each caption of each object. A text field that has no centre yet is given theirs."""
 
-    def __init__(self, dataset: Dataset, field: NoisyTextField, coverage: Coverage) -> None:
+    def __init__(
+        self, dataset: Dataset, field: NoisyTextField, coverage: Coverage, power: float = CATEGORY_POWER
+    ) -> None:
         self.dataset, self.field, self.coverage = dataset, field, coverage
         device, items = field.centre.device, dataset.items
         self.captions = [caption for item in items for caption in item.captions]
@@ -24,7 +27,7 @@ class Texts:
         self.firsts = self.counts.cumsum(0) - self.counts
         self.owners = torch.repeat_interleave(self.counts)
         shares = [caption.weight / sum(c.weight for c in item.captions) for item in items for caption in item.captions]
-        self.weights = object_weights(dataset).to(device)[self.owners] * torch.tensor(shares, device=device)
+        self.weights = object_weights(dataset, power).to(device)[self.owners] * torch.tensor(shares, device=device)
 
         distinct = {text: number for number, text in enumerate(dict.fromkeys(one.text for one in self.captions))}
         self.wordings = torch.tensor([distinct[caption.text] for caption in self.captions], device=device)
@@ -42,6 +45,23 @@ class Texts:
     def __getitem__(self, rows: Tensor) -> Tensor:
         """t [B, d]."""
         return self._embeddings[self.wordings[rows]]
+
+    def centred(self, texts: list[str]) -> Tensor:
+        return self.field.centred(self.dataset.embeddings(texts).to(self.weights))
+
+    def extend(self, captions: list[Caption], t: Tensor, owners: Tensor, weights: Tensor) -> None:
+        """Add rows for M `captions` with embeddings `t` [M, d], each of K `owners` with `weights` [M, K]."""
+        count, first = owners.shape[1], len(self._embeddings)
+        self.captions += [caption for caption in captions for _ in range(count)]
+        wordings = torch.arange(first, first + len(t), device=t.device).repeat_interleave(count)
+        self.wordings, self._embeddings = torch.cat([self.wordings, wordings]), torch.cat([self._embeddings, t])
+        self.owners, self.weights = torch.cat([self.owners, owners.ravel()]), torch.cat([self.weights, weights.ravel()])
+
+    def by_wording(self, values: Tensor, reduction: str = "sum") -> Tensor:
+        """`values` [rows, ...], reduced over the rows of each distinct text."""
+        index = self.wordings.view(-1, *[1] * (values.ndim - 1)).expand_as(values)
+        empty = values.new_zeros(len(self._embeddings), *values.shape[1:])
+        return empty.scatter_reduce(0, index, values, reduction, include_self=False)
 
     def noisy(self, t: Tensor, noise: Tensor) -> Tensor:
         return self.field(t, noise, trains_sigma=self.coverage == "off")

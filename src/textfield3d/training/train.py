@@ -69,7 +69,7 @@ def train(
     if team.leader:
         notes = {"objects": len(dataset), **trainer.run.model_dump()}
         notes |= {"before": load_record(start.folder)} if start else {}
-        save_model(output, generator, dataset.encoder, notes, memory.tensors() if memory else None)
+        save_model(output, generator, dataset.encoder, notes, *((memory.tensors(), memory.names) if memory else ()))
         if start:
             replace_file(output / COMPARISON, encode_png(comparison_sheet(start.generator, generator, dataset)))
     team.wait()

@@ -166,7 +166,8 @@ class Trainer:
         if name == "fit":
             return Fit(generator, codes, *common, networks.adapter)
         if name == "map":
-            return Map(generator, codes, *common, networks.known)
+            pictured = self.settings.map.picture_weight and (album or self.run.pictures)
+            return Map(generator, codes, *common, networks.known, (album or self._album) if pictured else None)
         return Bind(generator, codes, album or self._album, *common, networks.known)
 
     def _embed(self, pictures: Tensor) -> Tensor:
