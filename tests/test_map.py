@@ -20,10 +20,10 @@ from textfield3d.evaluation.obedience import part_colours
 from textfield3d.model.architecture import FieldArchitecture
 from textfield3d.model.heads import Leeway
 from textfield3d.model.mapping import Mapping
+from textfield3d.model.palettes import further_parts, seen_shares
 from textfield3d.model.store import load_model
 from textfield3d.model.text_field import NoisyTextField
 from textfield3d.pipeline.meshing import build_mesh
-from textfield3d.training.edits import recoloured
 from textfield3d.training.pairing import Pairing
 from textfield3d.training.regrowth import regrow
 from textfield3d.training.settings import resolve_settings
@@ -121,10 +121,12 @@ def test_leeway_keeps_round_things_round():
 
 
 def test_a_colour_spreads_until_it_is_the_main_one():
-    palette = torch.tensor([[[1.0, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0]]] * 2)
-    shares = torch.tensor([[0.3, 0.28, 0.22, 0.2], [0.6, 0.2, 0.1, 0.1]])
-    painted = (recoloured(palette, shares, torch.full((2, 3), 0.5)) != palette).any(-1)
-    assert painted.tolist() == [[True, True, False, False], [True, False, False, False]]
+    parts = torch.zeros(4, 4, 4, dtype=torch.long)
+    parts[1:3, 0, 1:3], parts[:, 3] = 1, 2  # a patch underneath, and a roof
+    shares = seen_shares(-torch.ones(4, 4, 4), parts, torch.tensor([1, 0.5, 1]))
+    assert shares[:3].tolist() == pytest.approx([0.36 / 1.12, 0, 0.76 / 1.12])
+    for painted, further in ((0, [2]), (2, [])):
+        assert further_parts(torch.arange(8) == painted, shares).nonzero()[:, 0].tolist() == further
 
 
 def test_regrowth_gives_dead_units_to_the_objects_that_a_mapping_fails_on():

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from textfield3d.data.captions import with_article
+from textfield3d.data.captions import has_finish, with_article
 from textfield3d.data.catalogue import catalogue
 from textfield3d.model.encoder import DEFAULT_ENCODER, Encoder
 from textfield3d.pipeline.prompts import read_prompts
@@ -70,6 +70,7 @@ def prompts(folder: Path, known: set[str], tokens: Callable[[str], int]) -> Iter
         most = 4 if offset in names else 2  # Without a known thing to be like, a compound is seldom of use.
         words = [word for word in sense.words if re.fullmatch("[a-z -]{3,}", word) and meant(word) == offset]
         common = [word for word in words if tokens(word) <= most and (like or word.isalpha())]
+        common = [word for word in common if word in known or not has_finish(word)]  # A "red drum" is a fish.
         for word in common:
             yield with_article(word), with_article(like) if like and word not in known else ""
         if (

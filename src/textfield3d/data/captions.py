@@ -149,7 +149,7 @@ def rewordings(name: str, category: str, tags: list[str], count: int) -> list[Ca
     chance, words, captions = random.Random(f"{name} reworded"), set(name.split()), []
     for _ in range(count):
         subject = _styled(category if chance.random() < 0.25 else name, tags)
-        finish = chance.choice(list(_FINISHES)) if chance.random() < 0.6 and not words & _FINISHES.keys() else ""
+        finish = chance.choice(list(_FINISHES)) if chance.random() < 0.6 and not has_finish(name) else ""
         stretch = chance.choice(list(STRETCHES)) if chance.random() < 0.2 and not words & STRETCHES.keys() else ""
         manner = chance.choice(_MANNERS) if chance.random() < 0.35 else ""
         if bool(finish) != bool(stretch) and chance.random() < 0.05:  # What people write beside a picture.
@@ -189,6 +189,10 @@ def part_captions(name: str, category: str, parts: Collection[str], seed: str) -
         colours = {part: _FINISHES[word] for part in parts if (word := finishes.get(part, main))}
         captions.append(Caption(text, _PARTS_WEIGHT / _PART_CAPTIONS, _FINISHES.get(main), parts=colours))
     return captions
+
+
+def has_finish(name: str) -> bool:
+    return bool(set(name.split()) & _FINISHES.keys())
 
 
 def loose_caption(text: str) -> Caption:

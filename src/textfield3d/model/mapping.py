@@ -16,6 +16,7 @@ _MUTED_UNTIL = 0.3
 _GUIDED_UNTIL = 0.2  # Later guidance pushes a code off its design, and the surface comes out ragged.
 _FREQUENCIES = 8
 _DROP_CONDITION = 0.1
+_SETTLING_STEPS, _SETTLING_TIME, _CONTRAST = 4, 0.35, 5.0
 
 
 def _store_by_columns(layer: nn.Linear, *_: object) -> None:
@@ -62,6 +63,17 @@ class Mapping(nn.Module):
         nothing = condition.new_zeros(2, self.code_size)
         guess, mean = self.denoise(nothing, nothing[:, :1], torch.cat([condition, 0 * condition])).chunk(2)
         return (guess - mean).square().mean(1, keepdim=True).sqrt()
+
+    def settled(self, code: Tensor, condition: Tensor) -> Tensor:
+        """`code` [B, C], recalled again and again with all that sets it apart from the condition's mean exaggerated.
+
+        Among many designs that are much alike, the flow often ends on their average. This takes it to one of them.
+        """
+        time = torch.full_like(code[:, :1], _SETTLING_TIME)
+        mean = self.denoise(0 * code, 0 * time, condition)
+        for _ in range(_SETTLING_STEPS):
+            code = self.denoise(time * rms_norm(mean.lerp(code, _CONTRAST), code.shape[1:]), time, condition)
+        return code
 
     def forward(self, z: Tensor, condition: Tensor, guidance: float = 1.0) -> Tensor:
         """Carry noise `z` [B, C] to a code. `guidance` above 1 leans away from what no condition would give."""

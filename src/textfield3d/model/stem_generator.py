@@ -17,17 +17,18 @@ from textfield3d.model.binding import Look, PhotoBinding
 from textfield3d.model.generator import Generator
 from textfield3d.model.heads import Leeway, NamedParts, mlp
 from textfield3d.model.mapping import Mapping
-from textfield3d.model.palettes import repainted
+from textfield3d.model.palettes import further_parts, repainted, seen_shares
 from textfield3d.model.stem_backbone import StemBackbone
 
 # These bring the entries of the codes to order one.
 _PROPORTION_GAIN, _COLOUR_GAIN, _SHARE_GAIN = 4.0, 4.0, 3.0
 _TYPICAL_SHRINK = 0.4
-_GUIDANCE = 2.0
-_TEXT_DRAWS, _PICTURE_DRAWS = 9, 12
+_GUIDANCE = 1.5
+_PICTURE_DRAWS = 12
 _PICTURE_NOISE = 0.85  # A picture leaves less open than a few words do.
 _REMARK = 0.17  # Words that pull the shape less than this, such as "in blue", name no object and leave it be.
 _SURENESS, _SURE_LENGTH = 3.0, 0.975
+_SURVEY_CELLS = 20
 _CRISPNESS = 1.5  # Sharpens the blend of parts, and so the borders between colours.
 
 
@@ -43,6 +44,13 @@ class StemField(NamedTuple):
 
     def colour(self, points: Tensor) -> Tensor:
         return ((self.backbone.decode(self.planes, points)[1] * _CRISPNESS).softmax(1).mT @ self.palette).float()
+
+    def seen_shares(self) -> Tensor:
+        """[PARTS], of the first object."""
+        steps = torch.linspace(-0.45, 0.45, _SURVEY_CELLS, device=self.scale.device)
+        distances, logits = self.backbone.decode(self.planes[:1], torch.cartesian_prod(steps, steps, steps)[None])
+        grids = (one.view((_SURVEY_CELLS,) * 3) for one in (distances * SDF_LIMIT, logits.argmax(1)))
+        return seen_shares(next(grids), next(grids), self.scale[0])
 
 
 def geometry_code(shape: Tensor, proportions: Tensor) -> Tensor:
@@ -66,16 +74,11 @@ def palette_of(w2: Tensor) -> tuple[Tensor, Tensor]:
     ) ** 2
 
 
-def _sureness(w1: Tensor) -> Tensor:
-    """[K], up to _SURE_LENGTH. A blend of designs has a short code, and decodes to fragments."""
-    return w1[:, :-3].square().mean(1).sqrt().clamp(max=_SURE_LENGTH)
-
-
 def _most_typical(w1: Tensor) -> Tensor:
-    """[1, C]: of several draws [K, C], a sure one that the others agree with."""
-    directions = normalize(w1, dim=-1)
+    """[1, C]: of several draws [K, C], a sure one that the others agree with. A blend of designs has a short code."""
+    directions, lengths = normalize(w1, dim=-1), w1[:, :-3].square().mean(1).sqrt()
     agreement = (directions @ directions.T).relu().square().mean(1)
-    return w1[(agreement + _SURENESS * _sureness(w1)).argmax(), None]
+    return w1[(agreement + _SURENESS * lengths.clamp(max=_SURE_LENGTH)).argmax(), None]
 
 
 class StemGenerator(Generator):
@@ -95,34 +98,36 @@ class StemGenerator(Generator):
         self.leeway = Leeway(text_width) if sizes.leeway else None
         self.named_parts = NamedParts(text_width, w1_size) if sizes.part_names else None
 
+    def shape_codes(self, z1: Tensor, condition: Tensor) -> Tensor:
+        return self.f_geo.settled(self.f_geo(z1, condition, _GUIDANCE), condition)
+
     def codes(self, z1: Tensor, z2: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
-        w1 = self.f_geo(z1, noisy_text, _GUIDANCE)
+        w1 = self.shape_codes(z1, noisy_text)
         return w1, self.f_tex(z2, torch.cat([noisy_text, w1], -1))
 
     def field(self, w1: Tensor, w2: Tensor, noisy_text: Tensor) -> StemField:
         code, log_scale = self.geometry_branch(w1, noisy_text)
-        palette = self.texture_branch(w2, noisy_text).clamp(0, 1)
-        palette = self.named_parts(noisy_text, w1, palette) if self.named_parts else palette
-        return self.decoded(code, log_scale.exp(), palette)
+        return self.decoded(code, log_scale.exp(), self.texture_branch(w2, noisy_text).clamp(0, 1))
+
+    def finished(self, w1: Tensor, w2: Tensor, text: Tensor) -> StemField:
+        """One object's field, with a colour that `text` asks for spread until it is the main one, and parts painted."""
+        field, (strength, chosen, colours) = self.field(w1, w2, text), self._paints(w2, text)
+        palette = field.palette
+        if strength > 0.5:
+            painted, own = chosen[0, :, 0] > 0.5, palette_of(w2)[0]
+            palette = colours.where(painted[:, None], own)
+            palette[0, further_parts(painted, field.seen_shares())] = colours[0, chosen.argmax()]
+        palette = self.named_parts(text, w1, palette) if self.named_parts else palette
+        return field._replace(palette=palette.clamp(0, 1))
 
     @torch.no_grad()
     def sample(self, embedding: Tensor, seed: int, texture_seed: int) -> StemField:
         """Departure: only the mappings get t~. The branches get the middle of its field, and so do as they are told."""
         noisy_text, text = self.noisy_text(embedding, seed), self.noisy_text(embedding, None)
-        z1, z2 = self.latents(seed, texture_seed, _TEXT_DRAWS)
-        w1 = self.sure_code(z1, noisy_text)
-        field = self.field(w1, self.f_tex(z2, torch.cat([noisy_text, w1], -1)), text)
+        w1, w2 = self.codes(*self.latents(seed, texture_seed), noisy_text)
+        field = self.finished(w1, w2, text)
         change = self.leeway(text, log_proportions(w1), self._noise(seed, 4, 3)) if self.leeway else 0 * field.scale
         return field._replace(scale=field.scale * change.exp())
-
-    def sure_code(self, z1: Tensor, noisy_text: Tensor) -> Tensor:
-        """w1 [1, C] of the first of `z1` [K, C] that reaches one design, or else of the one that comes nearest."""
-        for draws in z1.tensor_split([1]):  # The first is usually enough.
-            w1 = self.f_geo(draws, noisy_text.expand(len(draws), -1), _GUIDANCE)
-            sureness, best = _sureness(w1).max(0)
-            if sureness >= _SURE_LENGTH:
-                break
-        return w1[best, None]
 
     @torch.no_grad()
     def sample_picture(
@@ -136,12 +141,12 @@ class StemGenerator(Generator):
             share = ((self.f_geo.pull(noisy_text) - _REMARK) / _REMARK).clamp(0, 1)
             condition = rms_norm(condition + share * noisy_text, condition.shape[1:]) if share else condition
         z1, z2 = self.latents(seed, texture_seed, _PICTURE_DRAWS)
-        w1 = _most_typical(self.f_geo(_PICTURE_NOISE * z1, condition, _GUIDANCE))
+        w1 = _most_typical(self.shape_codes(_PICTURE_NOISE * z1, condition))
         own, shares = palette_of(self.f_tex(z2, torch.cat([condition[:1], w1], -1)))
         palette = repainted(own[0], shares[0], look.palette, look.shares)[None]
         if text is None:
             return self.decoded(w1[:, :-3], log_proportions(w1).exp(), palette)
-        return self.field(w1, texture_code(palette, shares), self.noisy_text(text, None))
+        return self.finished(w1, texture_code(palette, shares), self.noisy_text(text, None))
 
     def decoded(self, code: Tensor, scale: Tensor, palette: Tensor) -> StemField:
         # The backbone has only seen codes on this sphere.
@@ -157,6 +162,11 @@ class StemGenerator(Generator):
 
     def texture_branch(self, w2: Tensor, noisy_text: Tensor) -> Tensor:
         """The sRGB palette [B, PARTS, 3]. The text says whether to repaint and in what; w2, where and how dark."""
+        strength, chosen, colours = self._paints(w2, noisy_text)
+        return palette_of(w2)[0].lerp(colours, strength * chosen)
+
+    def _paints(self, w2: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Whether to repaint at all [B, 1, 1] and each part [B, PARTS, 1], from 0 to 1, and in what [B, PARTS, 3]."""
         strength, colour = self.paint(noisy_text).float().sigmoid()[:, None].split([1, 3], -1)
         chosen, shade = self.painted_parts(w2).float().sigmoid()[..., None].chunk(2, 1)
-        return palette_of(w2)[0].lerp(2 * shade * colour, strength * chosen)
+        return strength, chosen, 2 * shade * colour

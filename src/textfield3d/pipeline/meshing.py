@@ -8,6 +8,7 @@ from torch import Tensor
 
 from textfield3d.export.bake import bake
 from textfield3d.export.decimate import decimate
+from textfield3d.export.sharpen import corner_normals, sharpen
 from textfield3d.export.unwrap import unwrap
 from textfield3d.geometry.colour import to_linear
 from textfield3d.geometry.dmtet import extract_surfaces
@@ -18,6 +19,8 @@ from textfield3d.model.generator import Field
 _FINE_CELLS, _DRAFT_CELLS = 80, 48
 _COARSER_CELLS = (48, 28, 16, 8, 4)  # for a surface with more holes or pieces than the face budget can hold
 _POINTS_IN_CACHE = 8192
+_SHARPENING_REACH = 0.008  # of the cube
+_DIGEST = np.sqrt([2, 3, 5])  # Equal products with this are equal normals.
 
 
 @torch.no_grad()
@@ -29,14 +32,19 @@ def build_mesh(field: Field, face_budget: int, texture_size: int, size: float = 
         vertices, faces = without_specks(*decimate(*_surface(field, cells), face_budget))
         if len(faces) <= face_budget:
             break
+    vertices = vertices if field.grid_cells else sharpen(vertices, faces, _SHARPENING_REACH)
     atlas = unwrap(vertices, faces, texture_size)
     pixels = bake(atlas, vertices[atlas.source] / _scale(field), lambda points: _read(field, field.colour, points))
     texture = Texture(pixels, ("clamp", "clamp"))
 
     low, high = vertices.min(0), vertices.max(0)
     placed = (vertices - (low + (high - low) * (0.5, 0, 0.5))) * (size / (high - low).max())
-    normals = vertex_normals(vertices, faces)
-    return Mesh.create(placed[atlas.source], atlas.faces, normals=normals[atlas.source], uvs=atlas.uvs, texture=texture)
+    # A vertex of the atlas becomes one for each normal that its corners have.
+    corners, normals = atlas.faces.ravel(), corner_normals(vertices, faces).reshape(-1, 3)
+    _, firsts, indices = np.unique(corners + 1j * (normals @ _DIGEST), return_index=True, return_inverse=True)
+    copied = corners[firsts]
+    appearance = {"normals": normals[firsts], "uvs": atlas.uvs[copied], "texture": texture}
+    return Mesh.create(placed[atlas.source[copied]], indices.reshape(-1, 3), **appearance)
 
 
 @torch.no_grad()

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, l1_loss
 
+from textfield3d.data.captions import has_finish
 from textfield3d.data.dataset import Dataset
 from textfield3d.model.architecture import MAX_PART_NAMES
 from textfield3d.model.heads import NamedParts
@@ -26,6 +27,12 @@ class Attributes:
         captions, names = texts.captions, generator.sizes.part_names
         self.stretches = w1.new_tensor([caption.stretch for caption in captions]).log()
         self.colours = w1.new_tensor([caption.colour or (-1, -1, -1) for caption in captions]) / 255
+        items, owners = texts.dataset.items, texts.owners.tolist()
+        # "A red mug" may be a name, which needs no paint. That must not teach that those words ask for none.
+        told = [
+            bool(one.colour) or not has_finish(items[owner].name) for one, owner in zip(captions, owners, strict=True)
+        ]
+        self.told = torch.tensor(told, device=w1.device)
         self.leeways = _leeways(texts, log_proportions(w1))
         self.leeways[own_rows:] = self.leeways[texts.firsts[texts.owners[own_rows:]]]
 
@@ -33,14 +40,18 @@ class Attributes:
         self.wishes = _named([captions[row].parts for row in self.part_rows.tolist()], names).to(w1)
         self.places = _places(texts.dataset, names).to(w1)
 
-    def losses(self, rows: Tensor, w2: Tensor, text: Tensor) -> dict[str, Tensor]:
-        """For the captions in `rows`, embedded as `text` [B, d], of objects with the texture codes `w2`."""
-        generator, colours, (palette, shares) = self.generator, self.colours[rows], palette_of(w2)
+    def unedited(self) -> Tensor:
+        """[rows]: whether a caption asks for its object as it is."""
+        return ((self.colours[:, 0] < 0) & ~self.stretches.any(1) & self.told).index_fill(0, self.part_rows, False)
+
+    def losses(self, rows: Tensor, edits: Tensor, w2: Tensor, text: Tensor) -> dict[str, Tensor]:
+        """`text` [B, d] embeds the captions in `rows` with the edits of those in `edits`, for texture codes `w2`."""
+        generator, colours, (palette, shares) = self.generator, self.colours[edits], palette_of(w2)
         painted = torch.where(colours[:, :1, None] >= 0, recoloured(palette, shares, colours), palette)
         colour_errors = (generator.texture_branch(w2, text) - painted).abs().mean(-1)
         losses = {
-            "stretch": l1_loss(generator.stretch(text).float(), self.stretches[rows]),
-            "paint": (colour_errors * shares.sqrt()).sum(1).mean(),
+            "stretch": l1_loss(generator.stretch(text).float(), self.stretches[edits]),
+            "paint": (colour_errors * shares.sqrt()).sum(1).mul(self.told[edits]).mean(),
         }
         if generator.leeway:
             losses["leeway"] = _LEEWAY_WEIGHT * l1_loss(generator.leeway.root(text).float(), self.leeways[rows])

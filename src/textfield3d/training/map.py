@@ -27,6 +27,8 @@ _BORROW = 0.3
 _CODE_NOISE = 0.3  # The texture mapping will meet sampled shape codes, which are near the fitted ones but not on them.
 _MANY_OBJECTS = 200
 _OTHERS = 256
+_EDITED = 0.35
+_MIXTURES_BLUR = 0.6
 _HEADS_BLUR, _PARTS_BLUR = 0.5, 0.25  # Which colour goes with which part is a faint signal.
 
 
@@ -47,11 +49,11 @@ class Map(Stage):
 
         # One row for each caption of each object.
         self.texts = Texts(dataset, generator.text_field, settings.coverage, settings.map.category_power)
-        own_rows, pairing = len(self.texts), Pairing(self.texts, album, settings.map.picture_weight)
+        own_rows, self.pairing = len(self.texts), Pairing(self.texts, album, settings.map.picture_weight)
         if album:
-            pairing.favour_the_recognisable()
+            self.pairing.favour_the_recognisable()
         if dataset.prompts:
-            pairing.adopt(settings.map.loose_share)
+            self.pairing.adopt(settings.map.loose_share)
         self.replay = Replay(*known, self.texts) if known else None
         # Few objects' captions span few directions, so the same length would go much further along each.
         self.distraction = (
@@ -65,6 +67,14 @@ class Map(Stage):
         self.palettes, self.shares = (column.to(device) for column in palettes_of(dataset))
         self.donors = self._find_donors()
         self.attributes = Attributes(generator, self.texts, self.w1, own_rows)
+
+        # Embedding every edit of every text would take days, so a text can borrow another's.
+        self.unedited, owners = self.attributes.unedited(), self.texts.owners.tolist()
+        named = [
+            items[owners[row]].name in one.text and not one.parts
+            for row, one in enumerate(self.texts.captions[:own_rows])
+        ]
+        self.lenders = torch.tensor(named, device=device).index_fill(0, self.texts.firsts, False).nonzero()[:, 0]
 
         frozen = ("backbone.", "binding.", *["text_field."] * bool(known))
         frozen += ("named_parts.",) * (not len(self.attributes.part_rows))
@@ -99,6 +109,19 @@ class Map(Stage):
         distracted = normalize(t + amount * self.distraction * torch.rand_like(t[:, :1]) * blend, dim=-1)
         return self.texts.noisy(distracted, amount * torch.randn_like(t))
 
+    def _edits(self, rows: Tensor) -> Tensor:
+        """The caption whose edits each of `rows` takes: mostly itself."""
+        if not len(self.lenders):
+            return rows
+        borrows = self.unedited[rows] & (torch.rand(len(rows), device=rows.device) < _EDITED)
+        return self.lenders[torch.randint_like(rows, len(self.lenders))].where(borrows, rows)
+
+    def _mixtures(self, t: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
+        """t~ [B, d] of stand-ins for prompts about several things, and the objects [B] that suit them."""
+        second = others[torch.randint(len(others), t.shape[:1], device=t.device)]
+        noisy_text = self._blurred(normalize(t + torch.rand_like(t[:, :1]) * second, dim=-1), others, _MIXTURES_BLUR)
+        return noisy_text, self.pairing.draw(normalize(noisy_text, dim=-1))
+
     def _texture_codes(self, objects: Tensor) -> Tensor:
         chance = torch.rand(2, len(objects), device=objects.device)
         palette, shares = self.palettes[objects], self.shares[objects]
@@ -126,7 +149,8 @@ class Map(Stage):
         if interval and number % interval == 0 and rate_factor == 1 and not self.replay:
             self._regrow(number)
         rows = torch.multinomial(texts.weights, self.batch_size, replacement=True)
-        t, w1 = texts[rows], self.w1[texts.owners[rows]]
+        edits, w1 = self._edits(rows), self.w1[texts.owners[rows]]
+        t = texts[rows].where((edits == rows)[:, None], texts.edited(texts[rows], edits))
         few = -(-len(rows) // 2)  # All but the geometry's mapping learn soon enough from half the batch.
         w2 = self._texture_codes(texts.owners[rows[:few]])
 
@@ -134,12 +158,15 @@ class Map(Stage):
             captions = self.replay.names if self.replay else texts
             others = captions[torch.randint(len(captions), (_OTHERS,), device=t.device)]
             noisy_text, text = self._blurred(t, others), self._blurred(t[:few], others, _HEADS_BLUR)
+            if mixed := int(self.settings.mixed_share * len(rows)):
+                noisy_text[-mixed:], objects = self._mixtures(t[-mixed:], others)
+                w1[-mixed:] = self.w1[objects]
             seen_w1 = w1[:few] + _CODE_NOISE * torch.randn_like(w1[:few])
             losses = {
                 "geometry": generator.f_geo.loss(w1, noisy_text),
                 "texture": generator.f_tex.loss(w2, torch.cat([noisy_text[:few], seen_w1], -1)),
                 "coverage": texts.coverage_loss(rows[:few]),
-                **self.attributes.losses(rows[:few], w2, text),
+                **self.attributes.losses(rows[:few], edits[:few], w2, text),
             }
             if generator.named_parts and len(self.attributes.part_rows):
                 losses["parts"] = self._part_loss(generator.named_parts, rows[:few], text, others)

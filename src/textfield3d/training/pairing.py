@@ -15,7 +15,7 @@ from textfield3d.training.texts import Texts
 _TYPICAL_LIKENESS = 0.4  # the cosine of a name and its object's pictures, both centred
 _UNCOLOURED = 0.03  # is taken from that cosine, since such an object comes out in one borrowed colour
 _MARGIN, _NAMESAKE_TEMPERATURE = 0.05, 0.06  # Namesakes within the margin of the best are drawn alike.
-_ADOPTERS, _ADOPTION_TEMPERATURE = 8, 0.05
+_ADOPTERS, _ADOPTION_TEMPERATURE = 8, 0.017
 _LIKE = 0.8  # the weight of what a loose prompt is said to be like, beside the prompt's 1
 _CHUNK = 1024
 
@@ -23,12 +23,13 @@ _CHUNK = 1024
 class Pairing:
     def __init__(self, texts: Texts, album: Album | None, picture_weight: float) -> None:
         """`picture_weight` is beside 1 for the name."""
-        self.texts, self.picture_weight, self.names = texts, picture_weight, texts[texts.firsts]
-        self.looks = _TYPICAL_LIKENESS * self.names  # for objects without pictures
+        self.texts, names = texts, texts[texts.firsts]
+        self.looks = _TYPICAL_LIKENESS * names  # for objects without pictures
         if album:
             plain = normalize(album.embeddings[:, ::2].mean(1, dtype=torch.float32), dim=-1)
             self.looks[album.objects] = normalize(plain - plain.mean(0), dim=-1).to(self.looks)
-        self.handicaps = self.names.new_tensor([_UNCOLOURED * (not item.coloured) for item in texts.dataset.items])
+        self.handicaps = names.new_tensor([_UNCOLOURED * (not item.coloured) for item in texts.dataset.items])
+        self.keys = names.lerp(self.looks, picture_weight / (1 + picture_weight))
 
     def favour_the_recognisable(self) -> None:
         """Share each caption's weight among its objects by how much they look like it."""
@@ -51,6 +52,10 @@ class Pairing:
         weights *= share / (1 - share) * texts.weights.sum() / weights.sum()
         texts.extend(list(map(loose_caption, prompts)), embeddings, owners, weights)
 
+    def draw(self, t: Tensor) -> Tensor:
+        """[B]: an object that suits each of the unit embeddings `t` [B, d], which need be of no real text."""
+        scores, owners = self._best(t)
+        return owners.gather(1, torch.multinomial((scores / _ADOPTION_TEMPERATURE).softmax(1), 1))[:, 0]
+
     def _best(self, queries: Tensor) -> tuple[Tensor, Tensor]:
-        scores = queries @ (self.names + self.picture_weight * self.looks).T - self.picture_weight * self.handicaps
-        return scores.topk(min(_ADOPTERS, scores.shape[1]))
+        return (queries @ self.keys.T - self.handicaps).topk(min(_ADOPTERS, len(self.keys)))

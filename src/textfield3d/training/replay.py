@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.nn.functional import l1_loss, mse_loss, normalize
+from torch.nn.functional import l1_loss, mse_loss
 
 from textfield3d.model.binding import PhotoBinding
 from textfield3d.model.stem_generator import StemGenerator
@@ -33,8 +33,7 @@ class Replay:
         w1, w2, names = self.w1[rows], self.w2[rows], self.names[self.name_rows[rows]]
         # Only plain names are kept. What "a red ..." adds to a new name, it would add to an old one too.
         captions = torch.multinomial(self.texts.weights, count, replacement=True)
-        edits = self.texts[captions] - self.texts[self.texts.firsts[self.texts.owners[captions]]]
-        t = normalize(names + edits * (torch.rand_like(edits[:, :1]) < _EDITED), dim=-1)
+        t = self.texts.edited(names, captions).where(torch.rand_like(names[:, :1]) < _EDITED, names)
         noisy_text, teacher = blurred(t, names), self.teacher
         with torch.no_grad():
             scale, palette = teacher.geometry_branch(w1, noisy_text)[1], teacher.texture_branch(w2, noisy_text)

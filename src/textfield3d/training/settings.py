@@ -50,6 +50,7 @@ class MapSettings(Section):
     category_power: float = Field(default=CATEGORY_POWER, ge=-1, le=1)  # of its category's size, in an object's weight
     picture_weight: NonNegativeFloat = 0.0  # on how an object looks, beside 1 for its name, in pairing it with texts
     loose_share: float = Field(default=0.45, gt=0, lt=1)  # of the texts drawn, for those of `data.prompts`
+    mixed_share: float = Field(default=0, ge=0, le=0.5)  # of a batch: mixtures of texts, paired by the same judgement
     regrowth_interval: NonNegativeInt = 0  # the steps after which idle units are regrown, if ever
 
 

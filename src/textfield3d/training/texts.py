@@ -57,6 +57,11 @@ class Texts:
         self.wordings, self._embeddings = torch.cat([self.wordings, wordings]), torch.cat([self._embeddings, t])
         self.owners, self.weights = torch.cat([self.owners, owners.ravel()]), torch.cat([self.weights, weights.ravel()])
 
+    def edited(self, t: Tensor, rows: Tensor) -> Tensor:
+        """`t` [B, d] with what the captions in `rows` add to their objects' names, such as "red" or "on a shelf"."""
+        captions, names = self[rows], self[self.firsts[self.owners[rows]]]
+        return normalize(captions + (captions * names).sum(1, keepdim=True) * (t - names), dim=-1)
+
     def by_wording(self, values: Tensor, reduction: str = "sum") -> Tensor:
         """`values` [rows, ...], reduced over the rows of each distinct text."""
         index = self.wordings.view(-1, *[1] * (values.ndim - 1)).expand_as(values)
