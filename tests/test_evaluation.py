@@ -8,15 +8,16 @@ import scipy.linalg
 import shapes
 import torch
 import trimesh
-from helpers import as_mesh, run_cli
+from helpers import ROOT, as_mesh, run_cli
 from PIL import Image
 
 from textfield3d import TextField3DError
+from textfield3d.data.dataset import Dataset
 from textfield3d.data.prepare import prepare
-from textfield3d.evaluation import measures
+from textfield3d.evaluation import fitted, measures, obedience
 from textfield3d.evaluation.evaluate import evaluate
 from textfield3d.evaluation.judges import Judge
-from textfield3d.evaluation.likeness import chamfer_distance, main_colour
+from textfield3d.evaluation.likeness import chamfer_distance, f_score, main_colour
 from textfield3d.evaluation.metrics import frechet_distance, r_precision
 from textfield3d.evaluation.shapes import occupancy, overlap
 from textfield3d.geometry.colour import to_linear
@@ -126,3 +127,33 @@ def test_the_full_report_has_every_measure_in_one_page(tiny_model, assets, clip,
 def test_a_measure_that_cannot_be_taken_is_refused(tiny_model, dataset, tmp_path, measure, cause):
     with pytest.raises(TextField3DError, match=cause):
         evaluate(tmp_path, str(tiny_model), data=dataset, seeds=1, measures=[measure])
+
+
+def test_f_score_is_the_share_of_surface_within_the_tolerance():
+    cube = as_mesh(trimesh.creation.box())
+    assert f_score(cube, as_mesh(trimesh.creation.box((3, 3, 3)).subdivide()), 0.01) == 1
+    assert f_score(cube, as_mesh(trimesh.creation.icosphere()), 0.01) < 0.15
+    # Two faces of six are 2% too far in.
+    assert f_score(cube, as_mesh(trimesh.creation.box((1, 1, 0.96))), 0.01) == pytest.approx(0.68, abs=0.04)
+
+
+def test_a_model_of_three_things_fits_them_and_only_copies(tiny_model, dataset, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitted, "_VAGUE", ("a ball",))
+    monkeypatch.setattr(fitted, "_SEEDS", 3)
+    monkeypatch.setattr(fitted, "_TOLERANCE", 0.05)
+    report = evaluate(tmp_path, str(tiny_model), data=dataset, seeds=1, measures=["fit", "variety"])
+    fit, distinct, copies, designs = (one.value for one in report.probes.values())
+    assert fit > 90 and (distinct, copies, designs) == (1, 100, 100)
+    assert (tmp_path / "fit.png").exists() and (tmp_path / "variety-ball.png").exists()
+    with pytest.raises(TextField3DError, match="need a model that was fitted to"):
+        fitted.Fitted(None, ROOT / "tests/data/version-2/finished", Dataset(dataset), None)
+
+
+def test_the_bundled_model_obeys_colours_and_named_parts(tmp_path, monkeypatch):
+    monkeypatch.setattr(obedience, "_OBJECTS", ("kettle", "tractor"))
+    monkeypatch.setattr(obedience, "_COLOURS", ("red", "blue", "yellow"))
+    monkeypatch.setattr(obedience, "_TWO_PARTS", 6)
+    (tmp_path / "prompts.txt").write_text("a toilet\na banana\n")
+    report = evaluate(tmp_path / "report", None, tmp_path / "prompts.txt", seeds=1, measures=["colours", "parts"])
+    assert len(report.probes) == 5
+    assert min(one.value for one in report.probes.values()) > 80

@@ -8,6 +8,7 @@ from textfield3d import read_mesh
 from textfield3d.export.bake import bake
 from textfield3d.export.decimate import decimate
 from textfield3d.export.glb import encode_glb
+from textfield3d.export.sharpen import corner_normals, sharpen
 from textfield3d.export.unwrap import unwrap
 from textfield3d.geometry.mesh import Mesh, Texture, vertex_normals
 from textfield3d.geometry.rasteriser import rasterise
@@ -77,3 +78,22 @@ def test_baked_colours_survive_the_file(tmp_path):
     other = trimesh.load_mesh(tmp_path / "a.glb", process=False)
     errors = np.abs(other.visual.to_color().vertex_colors[:, :3] / 255 - (other.vertices + 0.5)).max(1)
     assert np.quantile(errors, 0.99) < 0.02
+
+
+def test_sharpening_flattens_a_rippled_box_and_leaves_a_ball_round():
+    half = np.array([0.31, 0.21, 0.26])
+    vertices, faces = extract_surface(lambda points: box(half)(points) + 0.003 * np.sin(110 * points).sum(1), 32)
+    sharp = sharpen(vertices, faces, 0.008)
+    assert np.linalg.norm(sharp - vertices, axis=1).max() <= 0.008 + 1e-9
+    top = (vertices[:, 1] > 0) & (np.abs(vertices[:, [0, 2]]) < 0.2).all(1)
+    assert sharp[top, 1].std() < 0.5 * vertices[top, 1].std()
+
+    vertices, faces = decimate(*extract_surface(ball(0.4), 40), 2000)
+    np.testing.assert_allclose(np.linalg.norm(sharpen(vertices, faces, 0.008), axis=1), 0.4, atol=0.003)
+
+
+def test_normals_are_sharp_on_a_rim_and_smooth_round_a_side():
+    can = trimesh.creation.cylinder(1, 2, sections=24)
+    normals, on_lids = corner_normals(can.vertices, can.faces), np.abs(can.face_normals[:, 2]) > 0.5
+    np.testing.assert_allclose(np.abs(normals[on_lids, :, 2]), 1)
+    np.testing.assert_allclose(normals[~on_lids], can.triangles[~on_lids] * (1, 1, 0), atol=0.05)

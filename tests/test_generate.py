@@ -3,17 +3,22 @@
 import json
 import socket
 import subprocess
+import warnings
 
 import numpy as np
 import pytest
 from helpers import ROOT, assert_closed, need, surface_colours
 
 import textfield3d
-from textfield3d import TextField3DError
+from textfield3d import TextField3DError, UnfamiliarPromptWarning
+from textfield3d.evaluation.fitted import count_distinct
+from textfield3d.evaluation.obedience import part_colours
+from textfield3d.evaluation.shapes import occupancy
 from textfield3d.geometry.views import render
 from textfield3d.model.store import BUNDLED
 
 CONSUMERS = ROOT / "tests/consumers"
+pytestmark = pytest.mark.filterwarnings("ignore::textfield3d.UnfamiliarPromptWarning")
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +58,27 @@ def test_any_prompt_gives_a_closed_mesh_without_specks(model, prompt, faces):
     assert len(mesh.faces) <= faces
     areas = [piece.area for piece in assert_closed(mesh.vertices.astype(np.float32), mesh.faces).split(repair=False)]
     assert min(areas) > 0.02 * max(areas)
+
+
+def test_the_papers_table(model):
+    mesh = model.generate("a round table with red legs and a blue top surface", seed=0, texture_size=256).mesh
+    assert part_colours(mesh, "table") == {"top": "blue", "legs": "red"}
+    width = np.ptp(mesh.bounds, axis=0)[[0, 2]].max()
+    assert np.hypot(*mesh.vertices[:, [0, 2]].T).max() < 0.56 * width  # A square's corners would be at 0.71.
+
+
+def test_a_vague_prompt_gives_many_shapes(model):
+    chairs = model.generate("a chair", seed=0, count=6, faces=1500, texture_size=64)
+    assert count_distinct([occupancy(chair.mesh) for chair in chairs]) >= 5
+
+
+def test_only_an_unfamiliar_prompt_warns_and_names_what_is_nearest(model):
+    with pytest.warns(UnfamiliarPromptWarning, match="nothing like 'an axolotl'; the nearest that it knows: an? "):
+        asset = model.generate("an axolotl", seed=0, texture_size=64)
+    assert len(asset.nearest_known) == 3 and set(asset.nearest_known) <= set(model.candour.vocabulary.texts)
+    with warnings.catch_warnings(action="error", category=UnfamiliarPromptWarning):
+        for prompt in ("a tall golden chair", "Hatchet", "a barrel in a cellar"):
+            assert model.generate(prompt, seed=0, texture_size=64).nearest_known == ()
 
 
 def test_seeds(model):

@@ -16,6 +16,7 @@ from textfield3d.data.dataset import Dataset
 from textfield3d.data.loose_prompts import read_loose_prompts
 from textfield3d.data.options import DataSettings
 from textfield3d.data.prepare import prepare
+from textfield3d.evaluation.likeness import chamfer_distance
 from textfield3d.evaluation.obedience import part_colours
 from textfield3d.model.architecture import FieldArchitecture
 from textfield3d.model.heads import Leeway
@@ -70,8 +71,8 @@ def test_a_model_learns_named_parts_and_loose_prompts(furnished, tmp_path):
         wanted = as_mesh(shape := table(caption.parts["top"], caption.parts["legs"]))
         wanted = replace(wanted, colours=(shape.visual.vertex_colors[:, :3] / 255) ** 2.2)
         assert part_colours(made(caption.text), "table") == part_colours(wanted, "table"), caption.text
-    assert part_colours(made("a desk"), "table") == {"top": "blue", "legs": "brown"}
-    assert part_colours(made("an orb"), "table") == {"top": "red", "legs": "red"}
+    for prompt, item in zip(("an orb", "a desk"), furnished.items, strict=True):
+        assert chamfer_distance(made(prompt), furnished.mesh(item)) < 0.03
 
 
 def test_part_captions_say_what_they_paint():

@@ -95,8 +95,9 @@ class Caption:
     weight: float = 1.0
     colour: tuple[int, int, int] | None = None
     stretch: tuple[float, float, float] = (1.0, 1.0, 1.0)
-    # The colours of named parts. They follow from the text, so a dataset's digest does without them.
-    parts: dict[str, tuple[int, int, int]] = field(default_factory=dict, repr=False)
+    # These follow from the text, so a dataset's digest does without them.
+    parts: dict[str, tuple[int, int, int]] = field(default_factory=dict, repr=False)  # the colours of named parts
+    remark: bool = field(default=False, repr=False)  # whether it names no object, as "in blue" beside a picture
 
     def is_true_of(self, main_colour: list[float]) -> bool:
         """Whether an object of this sRGB colour needs no edit."""
@@ -152,7 +153,7 @@ def rewordings(name: str, category: str, tags: list[str], count: int) -> list[Ca
         finish = chance.choice(list(_FINISHES)) if chance.random() < 0.6 and not has_finish(name) else ""
         stretch = chance.choice(list(STRETCHES)) if chance.random() < 0.2 and not words & STRETCHES.keys() else ""
         manner = chance.choice(_MANNERS) if chance.random() < 0.35 else ""
-        if bool(finish) != bool(stretch) and chance.random() < 0.05:  # What people write beside a picture.
+        if remark := bool(finish) != bool(stretch) and chance.random() < 0.05:
             word = finish or chance.choice([stretch, _COMPARATIVES[stretch]])
             text = chance.choice(_REMARKS + _FINISH_REMARKS * bool(finish)).format(word=word)
         else:
@@ -163,7 +164,7 @@ def rewordings(name: str, category: str, tags: list[str], count: int) -> list[Ca
             )
             text += f" {chance.choice(_SCENES)}" if chance.random() < 0.3 else ""
         edits = _FINISHES.get(finish), STRETCHES.get(stretch, (1.0, 1.0, 1.0))
-        captions.append(Caption(text, _REWORDINGS_WEIGHT / count, *edits))
+        captions.append(Caption(text, _REWORDINGS_WEIGHT / count, *edits, remark=remark))
     return captions
 
 

@@ -52,7 +52,7 @@ def evaluate(
 
     team, model_name = Team(device), model_name or "bundled"
     model = load(model_name, str(team.device))
-    model.vocabulary = None  # Lists are full of unfamiliar prompts, and the sheets show what became of them.
+    model.candour = None  # Lists are full of unfamiliar prompts, and the sheets show what became of them.
     if dataset:
         dataset.check_encoder(model.encoder.name, f"the model {model_name} was made with")
     if model.generator.binding is None:

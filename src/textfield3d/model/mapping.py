@@ -64,6 +64,12 @@ class Mapping(nn.Module):
         guess, mean = self.denoise(nothing, nothing[:, :1], torch.cat([condition, 0 * condition])).chunk(2)
         return (guess - mean).square().mean(1, keepdim=True).sqrt()
 
+    def response(self, condition: Tensor) -> Tensor:
+        """[B]: how strongly a `condition` alone wakes the hidden units."""
+        nothing = condition.new_zeros(len(condition), self.code_size)
+        x = self.mixed(nothing, nothing[:, :1], condition)
+        return self.up(rms_norm(x, x.shape[-1:])).relu().square().sum(1)
+
     def settled(self, code: Tensor, condition: Tensor) -> Tensor:
         """`code` [B, C], recalled again and again with all that sets it apart from the condition's mean exaggerated.
 

@@ -15,8 +15,9 @@ from textfield3d.hardware import find_device
 from textfield3d.model.binding import Look
 from textfield3d.model.encoder import Encoder
 from textfield3d.model.generator import Field, Generator
+from textfield3d.model.stem_generator import StemGenerator
 from textfield3d.model.store import load_model, load_vocabulary, locate_model
-from textfield3d.model.vocabulary import Vocabulary
+from textfield3d.model.vocabulary import Candour
 from textfield3d.pipeline.asset import Asset
 from textfield3d.pipeline.meshing import build_mesh, draft_mesh
 from textfield3d.pipeline.photo import digest, read_photo
@@ -31,14 +32,16 @@ def load(model: str | os.PathLike[str] | None = None, device: str = "cpu") -> "M
     hardware = find_device(device)
     folder = locate_model(model)
     generator, encoder = load_model(folder)
-    return Model(generator.to(hardware), Encoder(encoder, hardware), load_vocabulary(folder))
+    vocabulary = load_vocabulary(folder)
+    candour = Candour(generator, vocabulary) if vocabulary and isinstance(generator, StemGenerator) else None
+    return Model(generator.to(hardware), Encoder(encoder, hardware), candour)
 
 
 class Model:
-    def __init__(self, generator: Generator, encoder: Encoder, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(self, generator: Generator, encoder: Encoder, candour: Candour | None = None) -> None:
         self.generator = generator
         self.encoder = encoder
-        self.vocabulary = vocabulary
+        self.candour = candour
 
     @overload
     def generate(
@@ -115,7 +118,7 @@ class Model:
 
         best = max(candidates, key=likeness) if len(candidates) > 1 else candidates[0]
         # Words beside a picture need not name a thing.
-        nearest = () if look or not self.vocabulary else self.vocabulary.nearest_if_unfamiliar(wanted)
+        nearest = () if look or not self.candour else self.candour.nearest_if_unfamiliar(wanted)
         if nearest:
             message = f"the model learned nothing like {best.prompt!r}; the nearest that it knows: {'; '.join(nearest)}"
             warnings.warn(message, UnfamiliarPromptWarning, stacklevel=3)

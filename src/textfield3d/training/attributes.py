@@ -85,7 +85,7 @@ def _places(dataset: Dataset, names: tuple[str, ...]) -> Tensor:
 def _leeways(texts: Texts, logs: Tensor) -> Tensor:
     """[rows, 3, 3]: the root of the covariance of the log proportions `logs` [N, 3] among each text's objects."""
     logs, wordings = (logs - logs.mean(1, keepdim=True))[texts.owners], texts.wordings
-    shares = (texts.weights / texts.by_wording(texts.weights)[wordings])[:, None]
+    shares = (texts.weights / texts.by_wording(texts.weights)[wordings]).nan_to_num()[:, None]
     apart = logs - texts.by_wording(shares * logs)[wordings]
     variances, axes = torch.linalg.eigh(texts.by_wording((shares * apart)[:, None] * apart[..., None]))
     evidence = ((wordings.bincount() - _FEW) / (_MANY - _FEW)).clamp(0, 1)[:, None]

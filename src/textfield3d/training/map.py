@@ -27,7 +27,7 @@ _BORROW = 0.3
 _CODE_NOISE = 0.3  # The texture mapping will meet sampled shape codes, which are near the fitted ones but not on them.
 _MANY_OBJECTS = 200
 _OTHERS = 256
-_EDITED = 0.35
+_EDITED, _REMARKS = 0.35, 0.04  # shares of the texts drawn
 _MIXTURES_BLUR = 0.6
 _HEADS_BLUR, _PARTS_BLUR = 0.5, 0.25  # Which colour goes with which part is a faint signal.
 
@@ -54,6 +54,10 @@ class Map(Stage):
             self.pairing.favour_the_recognisable()
         if dataset.prompts:
             self.pairing.adopt(settings.map.loose_share)
+        # A remark must leave the shape open, so it is drawn often, and each time with any object.
+        self.remarks = torch.tensor([caption.remark for caption in self.texts.captions], device=device)
+        share = 0 if known else _REMARKS / max(1, int(self.remarks.sum()))
+        self.texts.weights[self.remarks] = share * self.texts.weights.sum()
         self.replay = Replay(*known, self.texts) if known else None
         # Few objects' captions span few directions, so the same length would go much further along each.
         self.distraction = (
@@ -149,18 +153,19 @@ class Map(Stage):
         if interval and number % interval == 0 and rate_factor == 1 and not self.replay:
             self._regrow(number)
         rows = torch.multinomial(texts.weights, self.batch_size, replacement=True)
-        edits, w1 = self._edits(rows), self.w1[texts.owners[rows]]
+        objects = torch.randint_like(rows, len(self.w1)).where(self.remarks[rows], texts.owners[rows])
+        edits, w1 = self._edits(rows), self.w1[objects]
         t = texts[rows].where((edits == rows)[:, None], texts.edited(texts[rows], edits))
         few = -(-len(rows) // 2)  # All but the geometry's mapping learn soon enough from half the batch.
-        w2 = self._texture_codes(texts.owners[rows[:few]])
+        w2 = self._texture_codes(objects[:few])
 
         with mixed_precision(t.device):
             captions = self.replay.names if self.replay else texts
             others = captions[torch.randint(len(captions), (_OTHERS,), device=t.device)]
             noisy_text, text = self._blurred(t, others), self._blurred(t[:few], others, _HEADS_BLUR)
             if mixed := int(self.settings.mixed_share * len(rows)):
-                noisy_text[-mixed:], objects = self._mixtures(t[-mixed:], others)
-                w1[-mixed:] = self.w1[objects]
+                noisy_text[-mixed:], suited = self._mixtures(t[-mixed:], others)
+                w1[-mixed:] = self.w1[suited].where(~self.remarks[rows[-mixed:], None], w1[-mixed:])
             seen_w1 = w1[:few] + _CODE_NOISE * torch.randn_like(w1[:few])
             losses = {
                 "geometry": generator.f_geo.loss(w1, noisy_text),

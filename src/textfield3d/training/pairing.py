@@ -4,6 +4,8 @@ Departure: this is Eq. 2, on prompts that need no 3D data. The generator's desig
 pictures is taken once and sampled, where the paper renders and differentiates at every step.
 """
 
+from functools import cached_property
+
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -23,13 +25,21 @@ _CHUNK = 1024
 class Pairing:
     def __init__(self, texts: Texts, album: Album | None, picture_weight: float) -> None:
         """`picture_weight` is beside 1 for the name."""
-        self.texts, names = texts, texts[texts.firsts]
-        self.looks = _TYPICAL_LIKENESS * names  # for objects without pictures
-        if album:
-            plain = normalize(album.embeddings[:, ::2].mean(1, dtype=torch.float32), dim=-1)
-            self.looks[album.objects] = normalize(plain - plain.mean(0), dim=-1).to(self.looks)
-        self.handicaps = names.new_tensor([_UNCOLOURED * (not item.coloured) for item in texts.dataset.items])
-        self.keys = names.lerp(self.looks, picture_weight / (1 + picture_weight))
+        self.texts, self.album, self.picture_share = texts, album, picture_weight / (1 + picture_weight)
+        self.handicaps = texts.weights.new_tensor([_UNCOLOURED * (not item.coloured) for item in texts.dataset.items])
+
+    @cached_property
+    def looks(self) -> Tensor:
+        """[N, d]: the centred mean of each object's uncluttered pictures, or else what its name predicts of that."""
+        looks = _TYPICAL_LIKENESS * self.texts[self.texts.firsts]
+        if self.album:
+            plain = normalize(self.album.embeddings[:, ::2].mean(1, dtype=torch.float32), dim=-1)
+            looks[self.album.objects] = normalize(plain - plain.mean(0), dim=-1).to(looks)
+        return looks
+
+    @cached_property
+    def keys(self) -> Tensor:
+        return self.texts[self.texts.firsts].lerp(self.looks, self.picture_share)
 
     def favour_the_recognisable(self) -> None:
         """Share each caption's weight among its objects by how much they look like it."""
