@@ -83,7 +83,9 @@ def test_part_captions_say_what_they_paint():
     assert part_captions("ball", "ball", [], "") == []
 
 
-@pytest.mark.parametrize(("cell", "parts"), [("12", {}), ("Top: #FF0000;", {"top": (255, 0, 0)}), ("top=#f00", None)])
+@pytest.mark.parametrize(
+    ("cell", "parts"), [("#12 screws", {}), ("Top: #FF0000;", {"top": (255, 0, 0)}), ("top=#f00", None)]
+)
 def test_the_parts_column(tmp_path, cell, parts):
     trimesh.creation.box().export(tmp_path / "box.ply")
     (tmp_path / "metadata.csv").write_text(f"file_name,parts\nbox.ply,{cell}\n")

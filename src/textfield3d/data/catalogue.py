@@ -87,7 +87,7 @@ def _entry(file: str, top: str, metadata: Metadata) -> Entry:
 
 def _parts(cell: str, place: str) -> dict[str, tuple[int, ...]]:
     """A `parts` column that holds no colours is about something else."""
-    pieces = filter(str.strip, re.split("[;,]", cell)) if "#" in cell else ()
+    pieces = filter(str.strip, re.split("[;,]", cell)) if re.search("[=:] ?#", cell) else ()
     found = [re.fullmatch(r" ?(\w[\w -]*?) ?[=:] ?#([0-9a-f]{6}) ?", piece) for piece in pieces]
     if not all(found):
         raise TextField3DError(f"{place}: parts is {cell!r}; write it like top=#3470c8;legs=#80502c")

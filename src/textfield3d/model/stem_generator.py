@@ -26,7 +26,7 @@ _TYPICAL_SHRINK = 0.4
 _GUIDANCE = 1.5
 _PICTURE_DRAWS = 12
 _PICTURE_NOISE = 0.85  # A picture leaves less open than a few words do.
-_REMARK = 0.17  # Words that pull the shape less than this, such as "in blue", name no object and leave it be.
+_REMARK, _NAME = 0.28, 0.42  # the pull on the shape of words that name no object, such as "in blue", and of a name
 _SURENESS, _SURE_LENGTH = 3.0, 0.975
 _SURVEY_CELLS = 20
 _CRISPNESS = 1.5  # Sharpens the blend of parts, and so the borders between colours.
@@ -138,7 +138,7 @@ class StemGenerator(Generator):
         condition = self.binding.worded(self.bound(look, seed, camera, _PICTURE_DRAWS))
         noisy_text = None if text is None else self.noisy_text(text, seed)
         if noisy_text is not None:
-            share = ((self.f_geo.pull(noisy_text) - _REMARK) / _REMARK).clamp(0, 1)
+            share = ((self.f_geo.pull(noisy_text) - _REMARK) / (_NAME - _REMARK)).clamp(0, 1)
             condition = rms_norm(condition + share * noisy_text, condition.shape[1:]) if share else condition
         z1, z2 = self.latents(seed, texture_seed, _PICTURE_DRAWS)
         w1 = _most_typical(self.shape_codes(_PICTURE_NOISE * z1, condition))

@@ -135,10 +135,12 @@ class Map(Stage):
         return texture_code(borrowed.where(borrows[:, None, None], palette), shares)
 
     def _regrow(self, number: int) -> None:
-        texts = self.texts
-        names = texts.field(texts[texts.firsts], self.w1.new_zeros(()))
-        weights = torch.zeros_like(self.w1[:, 0]).index_add(0, texts.owners, texts.weights)
-        regrow(self.generator.f_geo, self.w1, names, weights, number)
+        texts, replay = self.texts, self.replay
+        w1, t = self.w1, texts[texts.firsts]
+        if replay:
+            w1, t = torch.cat([w1, replay.w1]), torch.cat([t, replay.names[replay.name_rows]])
+        weights = torch.zeros_like(w1[:, 0]).index_add(0, texts.owners, texts.weights)
+        regrow(self.generator.f_geo, w1, texts.field(t, 0 * t), weights, number)
 
     def _part_loss(self, head: NamedParts, rows: Tensor, text: Tensor, others: Tensor) -> Tensor:
         """Captions that name parts are rare, so they get a batch of their own. `text` embeds the usual `rows`."""
@@ -149,8 +151,7 @@ class Map(Stage):
 
     def step(self, number: int, rate_factor: float) -> Iterator[Update]:
         generator, texts, interval = self.generator, self.texts, self.settings.regrowth_interval
-        # Beside a replay, the units that this dataset leaves idle hold the old objects.
-        if interval and number % interval == 0 and rate_factor == 1 and not self.replay:
+        if (self.replay and number == 0) or (interval and number % interval == 0 and rate_factor == 1):
             self._regrow(number)
         rows = torch.multinomial(texts.weights, self.batch_size, replacement=True)
         objects = torch.randint_like(rows, len(self.w1)).where(self.remarks[rows], texts.owners[rows])

@@ -26,6 +26,7 @@ from textfield3d.training.memory import Memory
 from textfield3d.training.settings import Settings
 
 _ADAPTER_WIDTHS = 64, 1536  # Between these, an adapter has three units for each of its objects.
+_HIDDEN_AXES = {"generator.f_geo.up.weight": 0, "generator.f_geo.up.bias": 0, "generator.f_geo.down.weight": 1}
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,11 @@ class Networks:
         if adapts:
             adapter_width = min(max(3 * len(dataset), _ADAPTER_WIDTHS[0]), _ADAPTER_WIDTHS[1])
             sizes = sizes.model_copy(update={"adapters": (*sizes.adapters, adapter_width)})
+        # Each new object gets a hidden unit. A run on an earlier dataset may be an earlier release's, which added none.
+        self.grows = bool(self.known) and "map" in stages and dataset.version > 3
+        if self.grows:
+            hidden = sizes.geometry_mapping_hidden
+            sizes = sizes.model_copy(update={"geometry_mapping_hidden": hidden + min(len(dataset), hidden // 2)})
         if "map" in stages:
             sizes = sizes.model_copy(update={"leeway": True, "part_names": _part_names(sizes.part_names, dataset)})
         if "bind" in stages and not sizes.binding_width:
@@ -132,6 +138,9 @@ class Networks:
         if not start:
             return
         theirs, ours = start.state(self.dataset, data), self.state()
+        for name, axis in _HIDDEN_AXES.items() if self.grows else ():
+            added = ours[name].shape[axis] - self.settings.architecture.geometry_mapping_hidden
+            theirs[name] = torch.cat([theirs[name], 0 * theirs[name].narrow(axis, 0, added)], axis)
         for name, tensor in theirs.items():
             if name.startswith("generator.") and (name not in ours or ours[name].shape != tensor.shape):
                 raise TextField3DError(f"the architecture settings do not fit {name} of the model {start.name}")

@@ -23,7 +23,10 @@ _CHUNK = 2048
 
 @torch.no_grad()
 def regrow(mapping: Mapping, codes: Tensor, conditions: Tensor, weights: Tensor, seed: int) -> int:
-    """For objects with `codes` [N, C] and `conditions` [N, d], drawn by `weights` [N]. Returns the units regrown."""
+    """For objects with `codes` [N, C] and `conditions` [N, d], drawn by `weights` [N]. Returns the units regrown.
+
+    An object of no weight keeps the units that it has, and gets no more.
+    """
     noise = torch.randn(2, *codes.shape, generator=torch.Generator().manual_seed(seed)).to(codes)
     time = torch.full_like(codes[:, :1], _TIME).repeat(2, 1)
     # Half a condition is about as vague as a category's name.
@@ -36,16 +39,17 @@ def regrow(mapping: Mapping, codes: Tensor, conditions: Tensor, weights: Tensor,
         errors = (mapping.output(y).unflatten(0, (2, -1)) - codes).square().mean(-1)
         gradients = torch.autograd.grad(errors.sum(), y)[0].unflatten(0, (2, -1)).mean(0)
 
-    errors, lengths = errors.amin(0), mapping.down.weight.norm(dim=0)
+    errors, lengths = errors.amin(0) * (weights > 0), mapping.down.weight.norm(dim=0)
     effects = peaks * lengths
     count = int(min((errors > _FAILED).sum(), (effects < _IDLE * effects.median()).sum()))
     failed, units = (errors * weights * (errors > _FAILED)).topk(count).indices, effects.argsort(stable=True)[:count]
 
     nearest = (codes[failed] @ codes.T).topk(min(_NEIGHBOURS + 1, len(codes))).indices[:, 1:]
-    apart = codes[failed] - _NEIGHBOURS_SHARE * codes[nearest].sum(1) / max(nearest.shape[1], 1)
+    signs = codes @ mapping.code_in.weight[:, : codes.shape[1]].T + mapping.condition_in(conditions)
+    apart = signs[failed] - _NEIGHBOURS_SHARE * signs[nearest].sum(1) / max(nearest.shape[1], 1)
     covariance = inputs.T.cov()
     ridge = torch.eye(len(covariance)).to(covariance) * covariance.diagonal().mean() * _RIDGE
-    keys = torch.linalg.solve(covariance + ridge, mapping.code_in.weight[:, : codes.shape[1]] @ apart.T).T
+    keys = torch.linalg.solve(covariance + ridge, apart.T).T
     keys /= ((keys @ covariance) * keys).sum(1, keepdim=True).sqrt()
 
     gain = peaks.median().sqrt() / _RISE
