@@ -112,10 +112,8 @@ def test_a_narrow_pipe_takes_any_prompt(tiny_model, tmp_path):
 
 
 def test_an_unfamiliar_prompt_is_made_with_a_warning(tmp_path):
-    result = run_cli("generate", "an axolotl", "--count", 2, "--texture-size", 64, "--json", "-o", f"{tmp_path}/")
+    result = run_cli("generate", "a harp", "--count", 2, "--texture-size", 64, "--json", "-o", f"{tmp_path}/")
     first, _ = map(json.loads, result.stdout.splitlines())
     nearest = "; ".join(first["nearest_known"])
-    assert (
-        result.stderr == f"warning: the model learned nothing like 'an axolotl'; the nearest that it knows: {nearest}\n"
-    )
+    assert result.stderr == f"warning: 'a harp' is far from what the model learned; nearest are: {nearest}\n"
     assert result.returncode == 0 and nearest and len(read_mesh(first["path"]).faces)

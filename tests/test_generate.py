@@ -73,8 +73,8 @@ def test_a_vague_prompt_gives_many_shapes(model):
 
 
 def test_only_an_unfamiliar_prompt_warns_and_names_what_is_nearest(model):
-    with pytest.warns(UnfamiliarPromptWarning, match="nothing like 'an axolotl'; the nearest that it knows: an? "):
-        asset = model.generate("an axolotl", seed=0, texture_size=64)
+    with pytest.warns(UnfamiliarPromptWarning, match="'a harp' is far from what the model learned; nearest are: an? "):
+        asset = model.generate("a harp", seed=0, texture_size=64)
     assert len(asset.nearest_known) == 3 and set(asset.nearest_known) <= set(model.candour.vocabulary.texts)
     with warnings.catch_warnings(action="error", category=UnfamiliarPromptWarning):
         for prompt in ("a tall golden chair", "Hatchet", "a barrel in a cellar"):

@@ -11,7 +11,8 @@ import textfield3d
 from textfield3d import TextField3DError
 from textfield3d.data.backdrops import cluttered_backdrop
 from textfield3d.data.staging import cut_outs, stage
-from textfield3d.evaluation.likeness import chamfer_distance, main_colour
+from textfield3d.evaluation.likeness import main_colour
+from textfield3d.evaluation.shapes import occupancy, overlap
 from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.colour import to_bytes
 from textfield3d.geometry.views import render
@@ -65,7 +66,7 @@ def test_words_amend_a_picture(model, cut_out):
         for words in (None, "this, in blue", "make it taller")
     )
     assert [main_colour(mesh) for mesh in (plain, blue, tall)] == ["red", "blue", "red"]
-    assert chamfer_distance(plain, blue) < 0.01
+    assert overlap(occupancy(plain), occupancy(blue)) > 0.97
     assert tall.bounds[1, 1] > 1.2 * plain.bounds[1, 1]
 
 

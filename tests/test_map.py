@@ -97,7 +97,7 @@ def test_the_parts_column(tmp_path, cell, parts):
 
 
 def test_a_table_of_loose_prompts(tmp_path):
-    (tmp_path / "prompts.csv").write_text('\ufeffPrompt;Like\r\n"A hatchet, small";an axe\r\n\r\na golden egg;\r\n')
+    (tmp_path / "prompts.csv").write_text('\ufeffPrompt;Like\r\n"A hatchet, small";an axe\r\n\r\na golden egg;\r\n```')
     prompts = read_loose_prompts(tmp_path / "prompts.csv")
     assert prompts == {"a hatchet, small": "an axe", "a golden egg": "a golden egg"}
     assert [loose_caption(text).colour for text in prompts] == [None, COLOURS["golden"]]

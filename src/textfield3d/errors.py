@@ -2,7 +2,7 @@
 
 
 class UnfamiliarPromptWarning(UserWarning):
-    """The model learned nothing like the prompt, so the result is probably something else."""
+    """The prompt is far from what the model learned, so the result may well be something else."""
 
 
 class TextField3DError(Exception):

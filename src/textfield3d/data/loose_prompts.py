@@ -11,7 +11,7 @@ def read_loose_prompts(path: Path) -> dict[str, str]:
     prompts = {}
     for _, row in read_table(path, ["prompt"]):
         prompt, like = (" ".join(row.get(column, "").lower().split()) for column in ("prompt", "like"))
-        if prompt:
+        if any(map(str.isalnum, prompt)):
             prompts[prompt] = like or prompt
     if not prompts:
         raise TextField3DError(f"{path} has no prompts")

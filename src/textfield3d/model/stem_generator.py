@@ -26,7 +26,7 @@ _TYPICAL_SHRINK = 0.4
 _GUIDANCE = 1.5
 _PICTURE_DRAWS = 12
 _PICTURE_NOISE = 0.85  # A picture leaves less open than a few words do.
-_REMARK, _NAME = 0.28, 0.42  # the pull on the shape of words that name no object, such as "in blue", and of a name
+_REMARK, _NAME = 0.2, 0.38  # the pull on the shape of words that name no object, such as "in blue", and of a name
 _SURENESS, _SURE_LENGTH = 3.0, 0.975
 _SURVEY_CELLS = 20
 _CRISPNESS = 1.5  # Sharpens the blend of parts, and so the borders between colours.
@@ -49,8 +49,8 @@ class StemField(NamedTuple):
         """[PARTS], of the first object."""
         steps = torch.linspace(-0.45, 0.45, _SURVEY_CELLS, device=self.scale.device)
         distances, logits = self.backbone.decode(self.planes[:1], torch.cartesian_prod(steps, steps, steps)[None])
-        grids = (one.view((_SURVEY_CELLS,) * 3) for one in (distances * SDF_LIMIT, logits.argmax(1)))
-        return seen_shares(next(grids), next(grids), self.scale[0])
+        grid = (_SURVEY_CELLS,) * 3
+        return seen_shares(distances.view(grid) * SDF_LIMIT, logits.argmax(1).view(grid), self.scale[0])
 
 
 def geometry_code(shape: Tensor, proportions: Tensor) -> Tensor:
@@ -114,9 +114,9 @@ class StemGenerator(Generator):
         field, (strength, chosen, colours) = self.field(w1, w2, text), self._paints(w2, text)
         palette = field.palette
         if strength > 0.5:
-            painted, own = chosen[0, :, 0] > 0.5, palette_of(w2)[0]
+            painted, (own, shares) = chosen[0, :, 0] > 0.5, palette_of(w2)
             palette = colours.where(painted[:, None], own)
-            palette[0, further_parts(painted, field.seen_shares())] = colours[0, chosen.argmax()]
+            palette[0, further_parts(painted, field.seen_shares())] = colours[0, (chosen[..., 0] * shares).argmax()]
         palette = self.named_parts(text, w1, palette) if self.named_parts else palette
         return field._replace(palette=palette.clamp(0, 1))
 

@@ -9,7 +9,7 @@ from torch.nn.functional import normalize
 
 from textfield3d.model.stem_generator import StemGenerator
 
-_FAMILIAR = 0.5  # of the response to a typical name; docs/results.md has its calibration
+_FAMILIAR = 0.45  # of the response to a typical name; docs/results.md has its calibration
 _SAME_NAME = 0.75  # a cosine. A name that fine-tuning added may stir the mapping little.
 _MANY_NAMES = 500  # With fewer, the calibration does not hold.
 _SAMPLE, _SHOWN = 64, 3

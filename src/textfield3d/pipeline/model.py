@@ -120,7 +120,7 @@ class Model:
         # Words beside a picture need not name a thing.
         nearest = () if look or not self.candour else self.candour.nearest_if_unfamiliar(wanted)
         if nearest:
-            message = f"the model learned nothing like {best.prompt!r}; the nearest that it knows: {'; '.join(nearest)}"
+            message = f"{best.prompt!r} is far from what the model learned; nearest are: {'; '.join(nearest)}"
             warnings.warn(message, UnfamiliarPromptWarning, stacklevel=3)
         return Asset(build_mesh(field(best), best.faces, best.texture_size, best.size), best, nearest)
 

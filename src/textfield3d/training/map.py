@@ -120,10 +120,14 @@ class Map(Stage):
         borrows = self.unedited[rows] & (torch.rand(len(rows), device=rows.device) < _EDITED)
         return self.lenders[torch.randint_like(rows, len(self.lenders))].where(borrows, rows)
 
-    def _mixtures(self, t: Tensor, others: Tensor) -> tuple[Tensor, Tensor]:
-        """t~ [B, d] of stand-ins for prompts about several things, and the objects [B] that suit them."""
-        second = others[torch.randint(len(others), t.shape[:1], device=t.device)]
-        noisy_text = self._blurred(normalize(t + torch.rand_like(t[:, :1]) * second, dim=-1), others, _MIXTURES_BLUR)
+    def _mixtures(self, count: int, others: Tensor) -> tuple[Tensor, Tensor]:
+        """t~ [count, d] of stand-ins for prompts about several things, and the objects that suit them.
+
+        Texts are drawn evenly and mixed well. Or a vague one would be taught only the few objects that suit it best.
+        """
+        first, second = self.texts[torch.randint(len(self.texts), (2, count), device=others.device)]
+        t = normalize(first + torch.empty_like(first[:, :1]).uniform_(0.4, 1) * second, dim=-1)
+        noisy_text = self._blurred(t, others, _MIXTURES_BLUR)
         return noisy_text, self.pairing.draw(normalize(noisy_text, dim=-1))
 
     def _texture_codes(self, objects: Tensor) -> Tensor:
@@ -165,8 +169,8 @@ class Map(Stage):
             others = captions[torch.randint(len(captions), (_OTHERS,), device=t.device)]
             noisy_text, text = self._blurred(t, others), self._blurred(t[:few], others, _HEADS_BLUR)
             if mixed := int(self.settings.mixed_share * len(rows)):
-                noisy_text[-mixed:], suited = self._mixtures(t[-mixed:], others)
-                w1[-mixed:] = self.w1[suited].where(~self.remarks[rows[-mixed:], None], w1[-mixed:])
+                noisy_text[-mixed:], suited = self._mixtures(mixed, others)
+                w1[-mixed:] = self.w1[suited]
             seen_w1 = w1[:few] + _CODE_NOISE * torch.randn_like(w1[:few])
             losses = {
                 "geometry": generator.f_geo.loss(w1, noisy_text),

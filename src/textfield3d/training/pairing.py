@@ -14,7 +14,7 @@ from textfield3d.data.album import Album
 from textfield3d.data.captions import loose_caption
 from textfield3d.training.texts import Texts
 
-_TYPICAL_LIKENESS = 0.4  # the cosine of a name and its object's pictures, both centred
+_TYPICAL_LIKENESS = 0.28  # the cosine of a name and its object's pictures, both centred: rather under the usual
 _UNCOLOURED = 0.03  # is taken from that cosine, since such an object comes out in one borrowed colour
 _MARGIN, _NAMESAKE_TEMPERATURE = 0.05, 0.06  # Namesakes within the margin of the best are drawn alike.
 _ADOPTERS, _ADOPTION_TEMPERATURE = 8, 0.017
