@@ -1,5 +1,7 @@
 """What the map stage adds: named parts, prompts without objects, leeway, and regrown units."""
 
+import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -73,6 +75,18 @@ def test_a_model_learns_named_parts_and_loose_prompts(furnished, tmp_path):
         assert part_colours(made(caption.text), "table") == part_colours(wanted, "table"), caption.text
     for prompt, item in zip(("an orb", "a desk"), furnished.items, strict=True):
         assert chamfer_distance(made(prompt), furnished.mesh(item)) < 0.03
+
+
+def test_a_part_whose_colour_is_not_in_its_mesh_is_named(furnished, tmp_path):
+    folder = shutil.copytree(furnished.folder, tmp_path / "dataset")
+    index = json.loads((folder / "dataset.json").read_text())
+    index["items"][1]["parts"]["legs"] = [0, 255, 0]
+    (folder / "dataset.json").write_text(json.dumps(index))
+    settings = resolve_settings("tiny", overrides={"fit": {"steps": 1}, "map": {"steps": 1}, "bind": {"steps": 0}})
+    with pytest.warns(
+        UserWarning, match=r"1 named parts have a colour that their mesh lacks, such as legs in table\.ply"
+    ):
+        train(folder, tmp_path / "model", settings)
 
 
 def test_part_captions_say_what_they_paint():

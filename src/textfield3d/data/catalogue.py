@@ -1,6 +1,7 @@
 """Which meshes an asset folder holds, and what they are called."""
 
 import re
+import struct
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -29,7 +30,7 @@ class Entry:
     coloured: bool  # False if the metadata says to ignore the file's colours
     described: bool  # whether the name is from the metadata or a .txt
     named: bool  # False if nothing says what the object is, and its name is UNNAMED
-    parts: dict[str, tuple[int, ...]]  # the sRGB colour by which each named part is found in the mesh
+    parts: dict[str, tuple[int, int, int]]  # the sRGB colour by which each named part is found in the mesh
 
 
 class Catalogue(NamedTuple):
@@ -85,13 +86,13 @@ def _entry(file: str, top: str, metadata: Metadata) -> Entry:
     )
 
 
-def _parts(cell: str, place: str) -> dict[str, tuple[int, ...]]:
+def _parts(cell: str, place: str) -> dict[str, tuple[int, int, int]]:
     """A `parts` column that holds no colours is about something else."""
     pieces = filter(str.strip, re.split("[;,]", cell)) if re.search("[=:] ?#", cell) else ()
     found = [re.fullmatch(r" ?(\w[\w -]*?) ?[=:] ?#([0-9a-f]{6}) ?", piece) for piece in pieces]
     if not all(found):
         raise TextField3DError(f"{place}: parts is {cell!r}; write it like top=#3470c8;legs=#80502c")
-    return {match[1]: tuple(bytes.fromhex(match[2])) for match in found if match}
+    return {match[1]: struct.unpack("3B", bytes.fromhex(match[2])) for match in found if match}
 
 
 def _tidy(text: str) -> str:

@@ -37,7 +37,7 @@ class Item:
     row: int
     laplacian: float | None = None
     model_labelled: Sequence[str] = ()  # what the captioner wrote: a short caption, and perhaps a detailed one
-    parts: dict[str, tuple[int, ...]] = field(default_factory=dict)  # the sRGB colour of each named part
+    parts: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # the sRGB colour of each named part
 
 
 class Dataset:

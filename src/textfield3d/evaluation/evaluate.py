@@ -87,9 +87,7 @@ def evaluate(
             taken.report.views = score_views(model, test, items, team)
     if "ladder" in wanted:
         taken.add_ladders()
-    captions = (
-        {caption.text for item in dataset.items for caption in item.captions} | {*dataset.prompts} if dataset else ()
-    )
+    captions = {one.text for item in dataset.items for one in item.captions} | {*dataset.prompts} if dataset else ()
     probes = [probe_colours(model, scorer, captions, team)] if "colours" in wanted else []
     probes += [probe_parts(model, captions, team)] if "parts" in wanted else []
     probes += [fitted.probe_fit(test_objects)] if fitted and "fit" in wanted else []

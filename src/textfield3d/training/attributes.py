@@ -1,5 +1,7 @@
 """Teaching the heads that read the text beside the mappings: proportions, leeway, paint, and paint for named parts."""
 
+import warnings
+
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, l1_loss
@@ -70,7 +72,7 @@ class Attributes:
         )
 
 
-def _named(colours: list[dict], names: tuple[str, ...]) -> Tensor:
+def _named(colours: list[dict[str, tuple[int, int, int]]], names: tuple[str, ...]) -> Tensor:
     """[N, MAX_PART_NAMES, 3]: each of `colours` as sRGB from 0 to 1, and negative for a part that it lacks."""
     padded = (*names, *[""] * (MAX_PART_NAMES - len(names)))
     table = [[one.get(name, (-255,) * 3) for name in padded] for one in colours]
@@ -79,7 +81,12 @@ def _named(colours: list[dict], names: tuple[str, ...]) -> Tensor:
 
 def _places(dataset: Dataset, names: tuple[str, ...]) -> Tensor:
     """[N, PARTS, MAX_PART_NAMES]: whether each entry of an object's palette is each named part."""
-    return torch.cdist(palettes_of(dataset)[0], _named([item.parts for item in dataset.items], names)) < _SAME_COLOUR
+    colours = _named([item.parts for item in dataset.items], names)
+    places = torch.cdist(palettes_of(dataset)[0], colours) < _SAME_COLOUR
+    if lost := ((colours[..., 0] >= 0) & ~places.any(1)).nonzero().tolist():
+        example = f"{names[lost[0][1]]} in {dataset.items[lost[0][0]].file}"
+        warnings.warn(f"{len(lost):,} named parts have a colour that their mesh lacks, such as {example}", stacklevel=1)
+    return places
 
 
 def _leeways(texts: Texts, logs: Tensor) -> Tensor:
