@@ -25,9 +25,10 @@ from textfield3d.pipeline.model import Model
 from textfield3d.team import Team
 
 _COLOURS = BASIC_COLOURS[:10]
+# None of these words had a colour beside it in any of the bundled model's training texts.
 _OBJECTS = (
-    *("sofa", "lamp", "bed", "teapot", "bottle", "backpack", "boot", "umbrella", "truck", "helicopter"),
-    *("boat", "tent", "barrel", "helmet", "sword", "rabbit", "fish", "elephant", "piano", "wheelbarrow"),
+    *("lorry", "fiddle", "tortoise", "aeroplane", "motorbike", "bunny", "puppy", "pony", "pail", "cask"),
+    *("skillet", "knapsack", "footstool", "streetlight", "trumpet", "hatchet", "handgun", "dinghy", "cottage", "hen"),
 )
 _TWO_PARTS = 100
 _SUBJECTS = {
