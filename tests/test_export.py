@@ -5,9 +5,10 @@ from helpers import assert_closed, ball, box, surface_colours
 from scipy.ndimage import gaussian_filter, map_coordinates
 
 from textfield3d import read_mesh
+from textfield3d.export import glb
 from textfield3d.export.bake import bake
 from textfield3d.export.decimate import decimate
-from textfield3d.export.glb import encode_glb
+from textfield3d.export.prop import Prop
 from textfield3d.export.sharpen import corner_normals, sharpen
 from textfield3d.export.unwrap import unwrap
 from textfield3d.geometry.mesh import Mesh, Texture, vertex_normals
@@ -70,7 +71,7 @@ def test_baked_colours_survive_the_file(tmp_path):
     normals, vertices = vertex_normals(vertices, faces)[atlas.source], vertices[atlas.source]
     texture = Texture(bake(atlas, vertices, lambda points: points + 0.5))
     mesh = Mesh.create(vertices, atlas.faces, normals=normals, uvs=atlas.uvs, texture=texture)
-    (tmp_path / "a.glb").write_bytes(encode_glb(mesh, "lumps", {}))
+    (tmp_path / "a.glb").write_bytes(glb.encode(Prop("lumps", (mesh,), (), {}, 1, 1), "a").main)
 
     points, colours = surface_colours(read_mesh(tmp_path / "a.glb"), 20_000)
     # Where a chart curls round to touch itself, filtering mixes a texel or two of its ends.

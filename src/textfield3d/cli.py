@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from textfield3d.errors import TextField3DError
-from textfield3d.pipeline.request import DEFAULT_FACES, DEFAULT_TEXTURE_SIZE, plan
+from textfield3d.pipeline.request import DEFAULT_FACES, DEFAULT_TEXTURE_SIZE, Options, plan
 from textfield3d.version import __version__
 
 if TYPE_CHECKING:
@@ -96,8 +96,16 @@ def generate(
 
         photo = read_photo(image)
         fingerprint = digest(photo)
-    options = seed, texture_seed, count, faces, texture_size, size, best_of, fingerprint, camera
-    plan(texts[0], *options)  # Refuses bad options before the slow imports.
+    options: Options = {
+        "seed": seed,
+        "texture_seed": texture_seed,
+        "faces": faces,
+        "texture_size": texture_size,
+        "size": size,
+        "best_of": best_of,
+        "camera": camera,
+    }
+    plan(texts[0], fingerprint, count, **options)  # Refuses bad options before the slow imports.
     destination = Destination(output, extension, several=count > 1 or prompts is not None)
 
     from textfield3d.pipeline.model import load
@@ -105,7 +113,7 @@ def generate(
     loaded = load(model, device)
     look = loaded.see(photo) if photo else None
     for text in texts:
-        for candidates in plan(text, *options):
+        for candidates in plan(text, fingerprint, count, **options):
             made = destination.write(loaded.make(candidates, look), preview, Path(image or "").stem)
             files = ", ".join(filter(None, (made["path"], made["preview"])))
             line = json.dumps(made) if as_json else f"{files}  (seed {made['seed']}, {made['faces']:,} faces)"

@@ -48,7 +48,7 @@ class Fitted:
 
         def compared(index: int) -> tuple[float, list[np.ndarray], str]:
             item = self.dataset.items[index]
-            ((request,),) = plan(item.name, 0)
+            ((request,),) = plan(item.name, seed=0)
             made = reread(Asset(build_mesh(self._field(index), request.faces, request.texture_size), request))
             truth = self.dataset.mesh(item)
             return f_score(made, truth, _TOLERANCE), [render(made), render(truth)], item.name

@@ -122,6 +122,17 @@ class Mesh:
         matrix[:3, :3] = _TO_Y_UP.get(up, np.eye(3))
         return self.transformed(matrix)
 
+    def z_up(self) -> "Mesh":
+        """What `upright("z")` undoes."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = np.transpose(_TO_Y_UP["z"])
+        return self.transformed(matrix)
+
+    def welded(self) -> tuple[np.ndarray, np.ndarray]:
+        """Vertices and faces, with one vertex for all those that seams and creases put in one place."""
+        vertices, places = np.unique(self.vertices, axis=0, return_inverse=True)
+        return vertices, places.ravel()[self.faces]
+
     def centred(self, scale: np.ndarray) -> "Mesh":
         """The mesh with the middle of its bounds at the origin, and its axes multiplied by `scale` [3]."""
         matrix = np.diag([*scale, 1])

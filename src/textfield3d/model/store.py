@@ -40,6 +40,14 @@ def locate_model(model: str | os.PathLike[str] | None) -> Path:
     return locate(model if isinstance(model, str) else Path(model), [MANIFEST, "*.safetensors"], "model")
 
 
+def describe_model(model: str | os.PathLike[str] | None, folder: Path) -> dict[str, str]:
+    """Its name and a digest of its weights. A folder's whole path would say more of its owner than of it."""
+    given = "bundled" if folder == BUNDLED else str(model)
+    name = folder.resolve().name if Path(given).expanduser() == folder else given
+    with _opened(folder) as manifest:
+        return {"model": name, "model_digest": f"{zlib.crc32(' '.join(manifest['shards']).encode()):08x}"}
+
+
 def save_model(
     folder: Path,
     generator: Generator,

@@ -1,30 +1,109 @@
 """A generated object."""
 
+import io
+import json
 import os
-from dataclasses import dataclass
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from textfield3d.export.glb import encode_glb
-from textfield3d.files import replace_file, slug
+from textfield3d.export.formats import Format, find_format
+from textfield3d.export.prop import Files, Prop
+from textfield3d.extras import require
+from textfield3d.files import slug, write_files
 from textfield3d.geometry.mesh import Mesh
-from textfield3d.pipeline.request import Request, check_format
+from textfield3d.pictures import unaccented
+from textfield3d.pipeline.request import Request
 from textfield3d.version import __version__
+
+_NAME_LENGTH = 40
+
+
+class Download(NamedTuple):
+    file_name: str
+    media_type: str
+    data: bytes
 
 
 @dataclass(frozen=True)
 class Asset:
-    """A textured `mesh`, and the `request` (prompt, seeds and sizes) that makes it again."""
+    """A textured `mesh`, and the `request` (prompt, seeds and options) that makes it again."""
 
     mesh: Mesh
     request: Request
     nearest_known: tuple[str, ...] = ()  # if the prompt is far from all that the model learned
+    lods: tuple[Mesh, ...] = ()  # the levels after `mesh`, ever coarser
+    source: dict[str, str] = field(default_factory=dict)  # the `model`, and its `model_digest`
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """What every file says of how it was made."""
+        return {**self.request.record(), **self.source, "version": __version__}
+
+    @property
+    def name(self) -> str:
+        """What it is called inside its files: the name asked for, or else one that no other asset has."""
+        if self.request.name:
+            plain = re.sub(r"\W+", "_", unaccented(self.request.name), flags=re.ASCII).strip("_")
+            if unaccented(self.request.name).isascii():
+                return plain if plain[:1].isalpha() else f"Asset_{plain}"
+        # With separators, Godot would take the end of "a steering wheel" for an order to make it a VehicleWheel.
+        words = re.findall("[A-Za-z0-9]+", unaccented(self.request.name or self.request.prompt))
+        joined = "".join(word.capitalize() for word in words)[:_NAME_LENGTH]
+        return f"{joined if joined[:1].isalpha() else f'Asset{joined}'}_{self._digest}"
+
+    @property
+    def file_stem(self) -> str:
+        return self.request.name or f"{slug(self.request.prompt)}-{self.request.seed}"
+
+    @cached_property
+    def collision_parts(self) -> tuple[Mesh, ...]:
+        """Convex meshes that together stand in for it in a physics engine. They are found when first asked for."""
+        require("physics", "a collider")
+        from textfield3d.export.collider import convex_parts
+
+        return convex_parts(self.mesh, self.request.collider_parts)
 
     def to_glb(self) -> bytes:
-        return encode_glb(self.mesh, slug(self.request.prompt), {**self.request.record(), "version": __version__})
+        return self._encode(find_format("glb"), "").main
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the file, or replace it atomically. The extension picks the format."""
+    def save(self, path: str | os.PathLike[str], replace: bool = True) -> Path:
+        """Write the file, whose extension picks the format, and any that it needs beside it. Returns its path.
+
+        A file of that name is replaced atomically; or without `replace`, this one gets another name. A format that
+        cannot hold levels of detail or a collider gets the mesh alone.
+        """
         path = Path(path)
-        check_format(path.suffix, path)
-        replace_file(path, self.to_glb())
-        return path
+        chosen = find_format(path.suffix, path)
+        return write_files(path, lambda stem: self._encode(chosen, stem), self._digest, replace)
+
+    def download(self, format: str = "glb") -> Download:
+        """One file: the format's own, or a ZIP archive if that needs others beside it."""
+        chosen, stem = find_format(format), self.file_stem
+        main, sidecars = self._encode(chosen, stem)
+        if chosen.self_contained:
+            return Download(f"{stem}.{chosen.extension}", chosen.media_type, main)
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in {f"{stem}.{chosen.extension}": main, **sidecars}.items():
+                entry = zipfile.ZipInfo(name)  # It has a fixed date.
+                entry.external_attr = 0o644 << 16
+                archive.writestr(entry, data)
+        return Download(f"{stem}-{chosen.name}.zip", "application/zip", file.getvalue())
+
+    @property
+    def _digest(self) -> str:
+        return f"{zlib.crc32(json.dumps(self.record).encode()):08x}"
+
+    def _encode(self, chosen: Format, stem: str) -> Files:
+        request = self.request
+        levels = (self.mesh, *self.lods) if chosen.has_levels else (self.mesh,)
+        collider = request.collider and chosen.has_hulls
+        chosen.check(len(levels), collider)
+        hulls = self.collision_parts if collider or chosen.simulated else ()
+        physics = request.friction, request.density, request.mass
+        return chosen.module.encode(Prop(self.name, levels, hulls, self.record, *physics), stem)

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textfield3d.errors import TextField3DError
+from textfield3d.export.formats import EXTENSIONS, find_format
 from textfield3d.files import check_writable, create_file, slug
-from textfield3d.pipeline.request import FORMATS, check_format
 
 if TYPE_CHECKING:
     from textfield3d.pipeline.asset import Asset
@@ -20,11 +20,11 @@ class Destination:
     def __init__(self, output: str | None, extension: str | None, several: bool) -> None:
         self.path = Path(output or ".").expanduser()
         self.several = several
-        self.extension = check_format(extension or FORMATS[0])
+        self.extension = find_format(extension or "glb").extension
         named_folder = not output or output.endswith(("/", os.sep)) or (several and not self.path.suffix)
-        self.is_folder = named_folder or (os.path.isdir(self.path) and self.path.suffix.lower()[1:] not in FORMATS)
+        self.is_folder = named_folder or (os.path.isdir(self.path) and self.path.suffix.lower() not in EXTENSIONS)
         if not self.is_folder:
-            self.extension = check_format(self.path.suffix, self.path)
+            self.extension = find_format(self.path.suffix, self.path).extension
             if os.path.isdir(self.path):
                 raise TextField3DError(f"cannot write {self.path}: it is a folder")
         check_writable(self.path if self.is_folder else self.path.parent)

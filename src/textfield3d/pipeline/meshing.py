@@ -1,6 +1,8 @@
 """A field that holds one object becomes a closed, textured mesh."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import torch
@@ -16,6 +18,9 @@ from textfield3d.geometry.mesh import Mesh, Texture, vertex_normals
 from textfield3d.geometry.surface import extract_surface, without_specks
 from textfield3d.model.generator import Field
 
+Shape = tuple[np.ndarray, np.ndarray]  # vertices and faces
+
+_LEAST_LEVEL_TEXTURE = 128
 _FINE_CELLS, _DRAFT_CELLS = 80, 48
 _COARSER_CELLS = (48, 28, 16, 8, 4)  # for a surface with more holes or pieces than the face budget can hold
 _POINTS_IN_CACHE = 8192
@@ -23,28 +28,45 @@ _SHARPENING_REACH = 0.008  # of the cube
 _DIGEST = np.sqrt([2, 3, 5])  # Equal products with this are equal normals.
 
 
-@torch.no_grad()
 def build_mesh(field: Field, face_budget: int, texture_size: int, size: float = 1.0) -> Mesh:
     """A mesh whose longest side is `size`, standing on y = 0 and centred in x and z."""
+    return build_levels(field, face_budget, texture_size, size, 1)[0]
+
+
+@torch.no_grad()
+def build_levels(field: Field, face_budget: int, texture_size: int, size: float, count: int) -> list[Mesh]:
+    """That mesh, and more in its frame, each with half the faces and half the texture's side of the one before."""
+    surface, shapes = cache(partial(_surface, field)), []
+    for _ in range(count):
+        shapes.append(_simplified(field, surface, face_budget))
+        face_budget = max(len(shapes[-1][1]) // 2, 12)
+    low, high = shapes[0][0].min(0), shapes[0][0].max(0)
+    origin, scale = low + (high - low) * (0.5, 0, 0.5), size / (high - low).max()
+    sides = (max(texture_size >> level, min(texture_size, _LEAST_LEVEL_TEXTURE)) for level in range(count))
+    meshes = (_textured(field, *shape, side) for shape, side in zip(shapes, sides, strict=True))
+    return [replace(mesh, vertices=(mesh.vertices - origin) * scale) for mesh in meshes]
+
+
+def _simplified(field: Field, surface: Callable[[int], Shape], face_budget: int) -> Shape:
     finest = field.grid_cells or _FINE_CELLS
     for cells in (finest, *(cells for cells in _COARSER_CELLS if cells < finest)):
         # Decimation can shrink a small piece to a speck.
-        vertices, faces = without_specks(*decimate(*_surface(field, cells), face_budget))
+        vertices, faces = without_specks(*decimate(*surface(cells), face_budget))
         if len(faces) <= face_budget:
             break
-    vertices = vertices if field.grid_cells else sharpen(vertices, faces, _SHARPENING_REACH)
+    return vertices if field.grid_cells else sharpen(vertices, faces, _SHARPENING_REACH), faces
+
+
+def _textured(field: Field, vertices: np.ndarray, faces: np.ndarray, texture_size: int) -> Mesh:
     atlas = unwrap(vertices, faces, texture_size)
     pixels = bake(atlas, vertices[atlas.source] / _scale(field), lambda points: _read(field, field.colour, points))
     texture = Texture(pixels, ("clamp", "clamp"))
-
-    low, high = vertices.min(0), vertices.max(0)
-    placed = (vertices - (low + (high - low) * (0.5, 0, 0.5))) * (size / (high - low).max())
     # A vertex of the atlas becomes one for each normal that its corners have.
     corners, normals = atlas.faces.ravel(), corner_normals(vertices, faces).reshape(-1, 3)
     _, firsts, indices = np.unique(corners + 1j * (normals @ _DIGEST), return_index=True, return_inverse=True)
     copied = corners[firsts]
     appearance = {"normals": normals[firsts], "uvs": atlas.uvs[copied], "texture": texture}
-    return Mesh.create(placed[atlas.source[copied]], indices.reshape(-1, 3), **appearance)
+    return Mesh.create(vertices[atlas.source[copied]], indices.reshape(-1, 3), **appearance)
 
 
 @torch.no_grad()
@@ -55,7 +77,7 @@ def draft_mesh(field: Field) -> Mesh:
     return Mesh.create(vertices, faces, normals=vertex_normals(vertices, faces), colours=colours)
 
 
-def _surface(field: Field, cells: int) -> tuple[np.ndarray, np.ndarray]:
+def _surface(field: Field, cells: int) -> Shape:
     if field.grid_cells:
         surfaces = extract_surfaces(field.shape, 1, cells, field.scale.device).surfaces
         vertices, faces = (
