@@ -15,8 +15,19 @@ if TYPE_CHECKING:
     from textfield3d.geometry.reader import read_mesh
     from textfield3d.pipeline.asset import Asset
     from textfield3d.pipeline.model import Model, load
+    from textfield3d.pipeline.preview import save_preview
 
-__all__ = ["Asset", "Mesh", "Model", "TextField3DError", "UnfamiliarPromptWarning", "__version__", "load", "read_mesh"]
+__all__ = [
+    "Asset",
+    "Mesh",
+    "Model",
+    "TextField3DError",
+    "UnfamiliarPromptWarning",
+    "__version__",
+    "load",
+    "read_mesh",
+    "save_preview",
+]
 
 # Imported on first use, so that `--help` does not wait for PyTorch.
 _MODULES = {
@@ -25,6 +36,7 @@ _MODULES = {
     "Model": "pipeline.model",
     "load": "pipeline.model",
     "read_mesh": "geometry.reader",
+    "save_preview": "pipeline.preview",
 }
 
 

@@ -6,13 +6,22 @@ import sys
 import time
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO, cast
 
 import typer
 from typer import Argument, Option
 
 from textfield3d.errors import TextField3DError
-from textfield3d.pipeline.request import DEFAULT_FACES, DEFAULT_TEXTURE_SIZE, Options, plan
+from textfield3d.export.formats import FORMATS
+from textfield3d.pipeline.request import (
+    DEFAULT_COLLIDER_PARTS,
+    DEFAULT_DENSITY,
+    DEFAULT_FACES,
+    DEFAULT_FRICTION,
+    DEFAULT_TEXTURE_SIZE,
+    Options,
+    plan,
+)
 from textfield3d.version import __version__
 
 if TYPE_CHECKING:
@@ -59,8 +68,13 @@ def _root(
 @app.command()
 def generate(
     prompt: Annotated[str | None, Argument(help="What to make, such as 'a red armchair'.")] = None,
-    output: Annotated[str | None, Option("--output", "-o", help="A .glb file, or a folder/. [default: here]")] = None,
-    prompts: Annotated[Path | None, Option(help="A file with one prompt a line.")] = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", help="A file, whose extension picks the format, or a folder/. [default: here]"),
+    ] = None,
+    prompts: Annotated[
+        Path | None, Option(help="One prompt a line, or a CSV with options. Run again to resume.")
+    ] = None,
     image: Annotated[
         str | None, Option(metavar="FILE", help="A picture of what to make. A prompt can amend it.")
     ] = None,
@@ -70,54 +84,72 @@ def generate(
     ] = None,
     seed: Annotated[int | None, Option(help="Picks the design. [default: random, and reported]")] = None,
     texture_seed: Annotated[int | None, Option(help="Picks the colours alone. [default: the seed]")] = None,
-    count: Annotated[int, Option(help="Assets for each prompt, with seeds counting up.")] = 1,
+    count: Annotated[int, Option(help="Assets for each prompt, with seeds counting up; or steps of a blend.")] = 1,
     best_of: Annotated[int, Option(help="Make each asset from the best of this many seeds.")] = 1,
     faces: Annotated[int, Option(help="The most triangles.")] = DEFAULT_FACES,
     texture_size: Annotated[int, Option(help="The texture's side in pixels.")] = DEFAULT_TEXTURE_SIZE,
     size: Annotated[float, Option(metavar="METRES", help="The longest side.")] = 1.0,
-    extension: Annotated[str | None, Option("--format", metavar="EXT", help="The format in a folder: glb.")] = None,
+    extension: Annotated[
+        str | None, Option("--format", metavar="EXT", help=f"In a folder: {', '.join(FORMATS)}. [default: glb]")
+    ] = None,
+    name: Annotated[str | None, Option(help="Its name inside the file, and the file's in a folder.")] = None,
+    lods: Annotated[int, Option(metavar="N", help="Levels of detail, each with half the faces.")] = 1,
+    collider: Annotated[bool, Option("--collider", help="Add convex collision parts.")] = False,
+    collider_parts: Annotated[int, Option(metavar="N", help="The most collision parts.")] = DEFAULT_COLLIDER_PARTS,
+    mass: Annotated[float | None, Option(metavar="KG", help="For simulators. [default: by the density]")] = None,
+    density: Annotated[
+        float | None, Option(metavar="KG/M3", help=f"For simulators. [default: {DEFAULT_DENSITY:g}]")
+    ] = None,
+    friction: Annotated[float, Option(help="For simulators.")] = DEFAULT_FRICTION,
+    blend: Annotated[str | None, Option(metavar="PROMPT", help="Blend towards this prompt.")] = None,
+    blend_seed: Annotated[int | None, Option(help="Blend towards this seed. [default: the seed]")] = None,
+    mix: Annotated[float | None, Option(help="How far the shape goes, from 0 to 1. [default: 0.5]")] = None,
+    texture_mix: Annotated[float | None, Option(help="How far the colours go. [default: the mix]")] = None,
     preview: Annotated[bool, Option("--preview", help="Also render the saved file as a PNG.")] = False,
+    turntable: Annotated[bool, Option("--turntable", help="Also render it turning, as a GIF.")] = False,
     model: ModelOption = None,
     device: DeviceOption = "cpu",
     as_json: Annotated[bool, Option("--json", help="Print one line of JSON for each asset.")] = False,
 ) -> None:
     """Make textured meshes from prompts and pictures."""
-    from textfield3d.pipeline.destination import Destination
-    from textfield3d.pipeline.prompts import read_prompts
+    arguments = locals()
+    options = cast(Options, {option: arguments[option] for option in Options.__annotations__})
+
+    from textfield3d.pipeline.batch import Batch
+    from textfield3d.pipeline.destination import PREVIEWS, Destination
 
     if prompt is not None and prompts is not None:
         raise TextField3DError("give either a prompt or --prompts FILE")
     if prompt is None and prompts is None and image is None:
         raise TextField3DError("give either a prompt or --prompts FILE, or --image FILE")
-    texts = read_prompts(prompts) if prompts else [prompt or ""]
     photo, fingerprint = None, None
     if image is not None:
         from textfield3d.pipeline.photo import digest, read_photo
 
         photo = read_photo(image)
         fingerprint = digest(photo)
-    options: Options = {
-        "seed": seed,
-        "texture_seed": texture_seed,
-        "faces": faces,
-        "texture_size": texture_size,
-        "size": size,
-        "best_of": best_of,
-        "camera": camera,
-    }
-    plan(texts[0], fingerprint, count, **options)  # Refuses bad options before the slow imports.
-    destination = Destination(output, extension, several=count > 1 or prompts is not None)
+    # All that can be refused is, before the slow imports.
+    planned = plan("any row" if prompts else prompt or "", fingerprint, count, **options)
+    previews = [kind for kind in PREVIEWS if arguments[kind]]
+    destination = Destination(output, extension, count > 1 or prompts is not None, previews, Path(image or "").stem)
+    destination.format.check(lods, collider)
+    batch = Batch(prompts, destination, fingerprint, count, options) if prompts else None
+    for fault in batch.faults if batch else ():
+        print(f"error: {fault}", file=sys.stderr)
+    if batch and not batch.jobs:
+        raise typer.Exit(1)
 
     from textfield3d.pipeline.model import load
 
     loaded = load(model, device)
     look = loaded.see(photo) if photo else None
-    for text in texts:
-        for candidates in plan(text, fingerprint, count, **options):
-            made = destination.write(loaded.make(candidates, look), preview, Path(image or "").stem)
-            files = ", ".join(filter(None, (made["path"], made["preview"])))
-            line = json.dumps(made) if as_json else f"{files}  (seed {made['seed']}, {made['faces']:,} faces)"
-            print(line, flush=True)
+    singles = ((destination.finish(destination.write(loaded.make(one, look))), True) for one in planned)
+    for made, is_new in batch.run(loaded, look) if batch else singles:
+        files = ", ".join(filter(None, map(made.get, ("path", *PREVIEWS))))
+        facts = f"seed {made['seed']}, {made['faces']:,} faces{'' if is_new else ', made earlier'}"
+        print(json.dumps(made) if as_json else f"{files}  ({facts})", flush=True)
+    if batch and batch.faults:
+        raise typer.Exit(1)
 
 
 @app.command()

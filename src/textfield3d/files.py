@@ -44,7 +44,7 @@ def remove_unfinished(folder: Path) -> None:
 def create_file(path: Path, data: bytes) -> Path:
     """Write to `path`, or to `name-2`, `name-3`... if it is taken. Returns the path used."""
     with _staged(path, data) as temporary:
-        names = _numbered(path)
+        names = numbered(path)
         while True:
             with suppress(FileExistsError):
                 free = next(names)
@@ -59,7 +59,7 @@ def write_files(path: Path, encode: Callable[[str], tuple[bytes, dict[str, bytes
     The sidecars come first and never replace a file, so the main file always finds its own. If other data has one of
     their names, the stem gets `tag` and then a number.
     """
-    path = path if replace else next(free for free in _numbered(path) if not os.path.lexists(free))
+    path = path if replace else free_name(path)
     stem, new = safe_name(path.stem), []
 
     def placed(sidecar: Path, data: bytes) -> bool:
@@ -68,7 +68,7 @@ def write_files(path: Path, encode: Callable[[str], tuple[bytes, dict[str, bytes
         return _holds(sidecar, data)
 
     try:
-        for attempt in itertools.chain([stem], (one.name for one in _numbered(Path(f"{stem}-{tag}")))):
+        for attempt in itertools.chain([stem], (one.name for one in numbered(Path(f"{stem}-{tag}")))):
             main, sidecars = encode(attempt)
             if all(placed(path.with_name(name), data) for name, data in sidecars.items()):
                 break
@@ -90,7 +90,12 @@ def _holds(path: Path, data: bytes) -> bool:
     return False
 
 
-def _numbered(path: Path) -> Iterator[Path]:
+def free_name(path: Path) -> Path:
+    """The one that `create_file` would use now."""
+    return next(free for free in numbered(path) if not os.path.lexists(free))
+
+
+def numbered(path: Path) -> Iterator[Path]:
     return (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in itertools.count(1))
 
 

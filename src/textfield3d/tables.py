@@ -27,10 +27,13 @@ def read_text(path: Path) -> str:
     return text.removesuffix("\x1a")  # `copy` on Windows ends a joined file with this.
 
 
-def read_table(path: Path, keys: Collection[str]) -> list[tuple[int, dict[str, str]]]:
+def read_table(
+    path: Path, keys: Collection[str], faults: dict[int, str] | None = None
+) -> list[tuple[int, dict[str, str]]]:
     """The rows under the first row that has a column in `keys`, each with its line number. Empty cells are left out.
 
-    Column names come back in lower case with underscores. The separator is whichever splits the header.
+    Column names come back in lower case with underscores. The separator is whichever splits the header. A row with too
+    many cells is an error, or else is left out and goes into `faults`.
     """
     text = read_text(path)
     try:
@@ -47,15 +50,16 @@ def read_table(path: Path, keys: Collection[str]) -> list[tuple[int, dict[str, s
     except csv.Error as error:
         raise TextField3DError(f"cannot read {path}: a quotation mark is out of place ({reason(error)})") from error
 
-    table = []
+    table, crowded = [], f"has more cells than the header; quote text that has a {separator!r}"
     start = next(line for line, cells in rows if _names(cells) == header)
     for line, cells in rows:
         if line > start and any(cells) and _names(cells) != header:
-            if any(cells[len(header) :]):
-                raise TextField3DError(
-                    f"{path} line {line} has more cells than the header; quote text that has a {separator!r}"
-                )
-            table.append((line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}))
+            if not any(cells[len(header) :]):
+                table.append((line, {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}))
+            elif faults is None:
+                raise TextField3DError(f"{path} line {line} {crowded}")
+            else:
+                faults[line] = f"it {crowded}"
     return table
 
 

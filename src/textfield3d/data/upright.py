@@ -14,5 +14,5 @@ def is_turned(file: str, up: Up) -> bool:
 
 
 def read_upright(path: Path, up: Up, sidecars: Sidecars | None = None) -> Mesh:
-    mesh = read_mesh(path, sidecars)
+    mesh = read_mesh(path, sidecars, shown_only=True)
     return mesh.upright("z") if is_turned(path.name, up) else mesh

@@ -17,6 +17,7 @@ import trimesh
 
 from textfield3d.errors import TextField3DError
 from textfield3d.geometry.colour import to_linear
+from textfield3d.geometry.formats import unshown
 from textfield3d.geometry.mesh import Mesh, Texture, check_triangle_count
 from textfield3d.geometry.polygons import triangulate
 from textfield3d.geometry.sidecars import Sidecars, decode_texture
@@ -27,9 +28,10 @@ _MAP_OPTIONS = re.compile(
 _NO_MATERIAL = {"", "None", "(null)", "default"}  # What exporters write for faces that have none.
 
 
-def read_classic(path: Path, sidecars: Sidecars) -> list[Mesh]:
-    reader = {".obj": _obj, ".dae": _collada}.get(path.suffix.lower(), _ply_or_stl)
-    return list(reader(path, sidecars))
+def read_classic(path: Path, sidecars: Sidecars, shown_only: bool) -> list[Mesh]:
+    if path.suffix.lower() == ".obj":
+        return list(_obj(path, sidecars, shown_only))
+    return list((_collada if path.suffix.lower() == ".dae" else _ply_or_stl)(path, sidecars))
 
 
 def _texture(sidecars: Sidecars, name: str) -> Texture:
@@ -58,17 +60,21 @@ def _materials(library: str, sidecars: Sidecars) -> dict[str, dict[str, str]]:
     return materials
 
 
-def _obj(path: Path, sidecars: Sidecars) -> Iterator[Mesh]:
+def _obj(path: Path, sidecars: Sidecars, shown_only: bool) -> Iterator[Mesh]:
     """trimesh loses vertex colours under a material, dims textures by a default grey and hides missing files."""
     rows: dict[str, list[list[str]]] = {"v": [], "vt": []}
     materials: dict[str, dict[str, str]] = {}
     corners: dict[str, list[tuple[int, int]]] = {}  # By material: the vertex and the UV of each polygon's corners.
     sizes: dict[str, list[int]] = {}
-    material, triangles = "", 0
-    for keyword, arguments in _statements(path.read_bytes()):
+    material, owner, triangles, data = "", "", 0, path.read_bytes()
+    names = [name.decode("utf-8", "surrogateescape") for name in re.findall(rb"(?m)^o[ \t]+(.*?)[ \t\r]*$", data)]
+    hidden = unshown(names) if shown_only else set()
+    for keyword, arguments in _statements(data):
         if keyword in rows:
             rows[keyword].append(arguments.split())
-        elif keyword == "f":
+        elif keyword == "o":
+            owner = arguments
+        elif keyword == "f" and owner not in hidden:
             polygon = [_obj_corner(corner, len(rows["v"]), len(rows["vt"])) for corner in arguments.split()]
             check_triangle_count(triangles := triangles + len(polygon) - 2)
             corners.setdefault(material, []).extend(polygon)

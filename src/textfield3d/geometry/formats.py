@@ -1,5 +1,8 @@
 """Which mesh formats are read, and how to convert the others."""
 
+import re
+from collections.abc import Collection
+
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl", ".dae")
 AXISLESS_SUFFIXES = (".obj", ".ply", ".stl")  # These neither fix nor declare which way is up.
 
@@ -17,3 +20,10 @@ UNREAD_BECAUSE = {
     for remedy, suffixes in _REMEDIES.items()
     for suffix in suffixes.split()
 }
+_UNSHOWN = re.compile(r"^U(CX|BX|SP|CP)_|[-_$](conv)?colonly$|_LOD0*[1-9]\d*$", re.IGNORECASE)
+
+
+def unshown(names: Collection[str]) -> set[str]:
+    """Of the names of a file's objects, those that engines take for colliders or coarser levels, unless all are."""
+    found = set(filter(_UNSHOWN.search, names))
+    return found if found != set(names) else set()

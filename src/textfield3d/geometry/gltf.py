@@ -17,6 +17,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from textfield3d.errors import TextField3DError
+from textfield3d.geometry.formats import unshown
 from textfield3d.geometry.mesh import Mesh, Texture, Wrap, check_triangle_count
 from textfield3d.geometry.sidecars import Sidecars, decode_texture
 
@@ -38,10 +39,10 @@ _UNDERSTOOD = (
 )
 
 
-def read_gltf(path: Path, sidecars: Sidecars) -> list[Mesh]:
+def read_gltf(path: Path, sidecars: Sidecars, shown_only: bool) -> list[Mesh]:
     """One mesh for each placed triangle primitive."""
     parts, triangles = [], 0
-    for part in _Document(path, sidecars).parts():
+    for part in _Document(path, sidecars).parts(shown_only):
         triangles += len(part.faces)
         check_triangle_count(triangles)
         parts.append(part)
@@ -65,12 +66,14 @@ class _Document:
         self.buffer = cache(self._buffer)
         self.texture = cache(self._texture)
 
-    def parts(self) -> Iterator[Mesh]:
+    def parts(self, shown_only: bool) -> Iterator[Mesh]:
         nodes = self.json.get("nodes", [])
         world = self._world_matrices()
-        for index in world:
+        names = {index: nodes[index].get("name", "") for index in world if "mesh" in nodes[index]}
+        hidden = unshown(names.values()) if shown_only else set()
+        for index, name in names.items():
             node = nodes[index]
-            if "mesh" not in node:
+            if name in hidden:
                 continue
             mesh = self.json["meshes"][node["mesh"]]
             morph_weights = node.get("weights", mesh.get("weights", []))

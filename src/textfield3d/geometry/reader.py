@@ -14,8 +14,11 @@ from textfield3d.geometry.sidecars import Sidecars, check_file_size
 _LFS_POINTER = b"version https://git-lfs"
 
 
-def read_mesh(path: str | os.PathLike[str], sidecars: Sidecars | None = None) -> Mesh:
-    """All the triangles of a glTF, GLB, OBJ, PLY, STL or COLLADA file, in world space and in the file's units."""
+def read_mesh(path: str | os.PathLike[str], sidecars: Sidecars | None = None, shown_only: bool = False) -> Mesh:
+    """All the triangles of a glTF, GLB, OBJ, PLY, STL or COLLADA file, in world space and in the file's units.
+
+    `shown_only` leaves out the objects of a glTF or OBJ file that are named as colliders or coarser levels of detail.
+    """
     path = Path(path)
     sidecars = sidecars or Sidecars(path)
     suffix = path.suffix.lower()
@@ -30,11 +33,11 @@ def read_mesh(path: str | os.PathLike[str], sidecars: Sidecars | None = None) ->
         if start in (b"", _LFS_POINTER):
             raise TextField3DError("it is only a Git LFS pointer; run `git lfs pull`" if start else "it is empty")
         if suffix in (".glb", ".gltf"):
-            parts = read_gltf(path, sidecars)
+            parts = read_gltf(path, sidecars, shown_only)
         else:
             from textfield3d.geometry.classic import read_classic  # Importing trimesh takes half a second.
 
-            parts = read_classic(path, sidecars)
+            parts = read_classic(path, sidecars, shown_only)
         parts = [part for part in parts if len(part.faces)]
         if not parts:
             raise TextField3DError("it has no triangles")

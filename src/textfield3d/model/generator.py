@@ -1,7 +1,7 @@
 """What both generators offer: G([w1, t~], [w2, t~]), with the text field and two mapping networks in front of it."""
 
 from abc import ABC, abstractmethod
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -48,6 +48,10 @@ class Generator(nn.Module, ABC):
 
     @abstractmethod
     def field(self, w1: Tensor, w2: Tensor, noisy_text: Tensor) -> Field: ...
+
+    @abstractmethod
+    def blend(self, first: Any, second: Any, shape: float, texture: float) -> Field:
+        """Of two of its own fields: the shape and the texture each go that share of the way from the `first`."""
 
     def adversarial_parts(self) -> list[nn.Module]:
         """What the adversarial stage trains."""

@@ -14,9 +14,10 @@ from torch.nn.functional import normalize, rms_norm
 from textfield3d.geometry.field import PARTS, SDF_LIMIT
 from textfield3d.model.architecture import Architecture
 from textfield3d.model.binding import Look, PhotoBinding
-from textfield3d.model.generator import Generator
+from textfield3d.model.generator import Field, Generator
 from textfield3d.model.heads import Leeway, NamedParts, mlp
 from textfield3d.model.mapping import Mapping
+from textfield3d.model.morph import Morph
 from textfield3d.model.palettes import further_parts, repainted, seen_shares
 from textfield3d.model.stem_backbone import StemBackbone
 
@@ -147,6 +148,19 @@ class StemGenerator(Generator):
         if text is None:
             return self.decoded(w1[:, :-3], log_proportions(w1).exp(), palette)
         return self.finished(w1, texture_code(palette, shares), self.noisy_text(text, None))
+
+    @torch.no_grad()
+    def blend(self, first: StemField, second: StemField, shape: float, texture: float) -> Field:
+        """Departure: the fields are mixed, since the codes between two designs decode to fragments."""
+        ends, shares = (first, second), (first.seen_shares(), second.seen_shares())
+
+        def painted(end: int, amount: float) -> StemField:
+            own, other = ends[end].palette, ends[1 - end].palette
+            borrowed = repainted(own[0], shares[end], other[0], shares[1 - end])
+            return ends[end]._replace(palette=own.lerp(borrowed[None], amount))
+
+        first, second = painted(0, texture), painted(1, 1 - texture)
+        return first if shape == 0 else second if shape == 1 else Morph(first, second, shape)
 
     def decoded(self, code: Tensor, scale: Tensor, palette: Tensor) -> StemField:
         # The backbone has only seen codes on this sphere.

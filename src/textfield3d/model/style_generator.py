@@ -73,20 +73,21 @@ class StyleBackbone(nn.Module):
 class StyleField(NamedTuple):
     backbone: StyleBackbone
     planes: tuple[Tensor, ...]  # for geometry and for texture
-    geometry_style: Tensor
-    texture_style: Tensor
+    geometry_styles: Tensor  # [B, levels, S]; the decoders take the last
+    texture_styles: Tensor
     scale: Tensor
     grid_cells: int
 
     def shape(self, points: Tensor) -> Tensor:
-        features, style = sample_planes(self.planes[0], points), self.geometry_style
+        features, style = sample_planes(self.planes[0], points), self.geometry_styles[:, -1]
         offset = _MAX_OFFSET * self.backbone.offset(features, style).tanh()
         return torch.cat([self.backbone.sdf(features, style), offset], -1).float()
 
     def colour(self, points: Tensor) -> Tensor:
-        features = self.backbone.texture(sample_planes(self.planes[1], points), self.texture_style)
+        style = self.texture_styles[:, -1]
+        features = self.backbone.texture(sample_planes(self.planes[1], points), style)
         # Departure: GET3D's colours are unbounded, but an albedo that we shade must lie from 0 to 1.
-        return (self.backbone.rgb(features, self.texture_style).float() / 2).sigmoid()
+        return (self.backbone.rgb(features, style).float() / 2).sigmoid()
 
 
 class StyleGenerator(Generator):
@@ -107,8 +108,15 @@ class StyleGenerator(Generator):
         if self.kind.text == "late":
             text = noisy_text[:, None].expand(-1, w1.shape[1], -1)
             w1, w2 = torch.cat([w1, text], -1), torch.cat([w2, text], -1)
-        planes, scale = self.backbone(w1, w2).unbind(), noisy_text.new_full((len(w1), 3), _CUBE_SIDE)
-        return StyleField(self.backbone, planes, w1[:, -1], w2[:, -1], scale, self.sizes.grid_cells)
+        return self._styled(w1, w2, noisy_text.new_full((len(w1), 3), _CUBE_SIDE))
+
+    @torch.no_grad()
+    def blend(self, first: StyleField, second: StyleField, shape: float, texture: float) -> StyleField:
+        geometry = first.geometry_styles.lerp(second.geometry_styles, shape)
+        return self._styled(geometry, first.texture_styles.lerp(second.texture_styles, texture), first.scale)
+
+    def _styled(self, w1: Tensor, w2: Tensor, scale: Tensor) -> StyleField:
+        return StyleField(self.backbone, self.backbone(w1, w2).unbind(), w1, w2, scale, self.sizes.grid_cells)
 
     def _mixed(self, mapping: MappingNetwork, z: Tensor, conditions: list[Tensor]) -> Tensor:
         levels = len(self.backbone.levels)

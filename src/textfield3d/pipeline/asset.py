@@ -56,9 +56,8 @@ class Asset:
         joined = "".join(word.capitalize() for word in words)[:_NAME_LENGTH]
         return f"{joined if joined[:1].isalpha() else f'Asset{joined}'}_{self._digest}"
 
-    @property
-    def file_stem(self) -> str:
-        return self.request.name or f"{slug(self.request.prompt)}-{self.request.seed}"
+    def file_stem(self, picture_name: str = "") -> str:
+        return self.request.name or f"{slug(f'{picture_name} {self.request.prompt}')}-{self.request.label}"
 
     @cached_property
     def collision_parts(self) -> tuple[Mesh, ...]:
@@ -83,7 +82,7 @@ class Asset:
 
     def download(self, format: str = "glb") -> Download:
         """One file: the format's own, or a ZIP archive if that needs others beside it."""
-        chosen, stem = find_format(format), self.file_stem
+        chosen, stem = find_format(format), self.file_stem()
         main, sidecars = self._encode(chosen, stem)
         if chosen.self_contained:
             return Download(f"{stem}.{chosen.extension}", chosen.media_type, main)

@@ -1,52 +1,64 @@
 """Where generated files go. A file that the user names is replaced; a name that we make up never replaces one."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textfield3d.errors import TextField3DError
-from textfield3d.export.formats import EXTENSIONS, find_format
-from textfield3d.files import check_writable, create_file, slug
+from textfield3d.export.formats import EXTENSIONS, Format, find_format
+from textfield3d.files import check_writable, create_file, free_name
 
 if TYPE_CHECKING:
     from textfield3d.pipeline.asset import Asset
 
-_PREVIEW_SIZE = 512
+Made = dict[str, Any]  # what `--json` prints of one asset
+PREVIEWS = {"preview": ".png", "turntable": ".gif"}
 
 
 class Destination:
-    """`output` is a file, a folder, or None for the current folder. It is checked now, before any work is done."""
+    """`output` is a file, a folder, or None for the current folder. It is checked now, before any work is done.
 
-    def __init__(self, output: str | None, extension: str | None, several: bool) -> None:
+    `previews` are keys of PREVIEWS, and `picture_name` starts the names of files that are made from a picture.
+    """
+
+    def __init__(
+        self, output: str | None, word: str | None, several: bool, previews: Sequence[str] = (), picture_name: str = ""
+    ) -> None:
         self.path = Path(output or ".").expanduser()
-        self.several = several
-        self.extension = find_format(extension or "glb").extension
+        self.several, self.previews, self.picture_name = several, previews, picture_name
+        self.format = find_format(word or "glb")
         named_folder = not output or output.endswith(("/", os.sep)) or (several and not self.path.suffix)
         self.is_folder = named_folder or (os.path.isdir(self.path) and self.path.suffix.lower() not in EXTENSIONS)
+        self.folder = self.path if self.is_folder else self.path.parent
         if not self.is_folder:
-            self.extension = find_format(self.path.suffix, self.path).extension
+            asked, self.format = self.format, find_format(self.path.suffix, self.path)
+            if word and asked != self.format:
+                raise TextField3DError(f"cannot write {asked.name.upper()} to {self.path}; the extension must match")
             if os.path.isdir(self.path):
                 raise TextField3DError(f"cannot write {self.path}: it is a folder")
-        check_writable(self.path if self.is_folder else self.path.parent)
+        check_writable(self.folder)
 
-    def write(self, asset: "Asset", preview: bool, picture_name: str = "") -> dict[str, Any]:
-        """Save `asset`, and with `preview` a picture of the saved file. Returns a record of what was made."""
-        request, name = asset.request, slug(f"{picture_name} {asset.request.prompt}")
-        if self.is_folder:
-            path = create_file(self.path / f"{name}-{request.seed}.{self.extension}", asset.to_glb())
-        elif self.several:
-            path = create_file(self.path.with_stem(f"{self.path.stem}-{request.seed}"), asset.to_glb())
+    def write(self, asset: "Asset", chosen: Format | None = None) -> Made:
+        """Save `asset`, perhaps in another format than the rest. Its previews are named, and left to `finish`."""
+        request, chosen = asset.request, chosen or self.format
+        if self.is_folder or (self.several and request.name):
+            path = self.folder / f"{asset.file_stem(self.picture_name)}.{chosen.extension}"
         else:
-            path = asset.save(self.path)
-        picture = str(create_file(path.with_suffix(".png"), _preview(path))) if preview else None
-        made = {"faces": len(asset.mesh.faces), "nearest_known": list(asset.nearest_known)}
-        return {"path": str(path), "preview": picture, **request.record(), **made}
+            path = self.path.with_stem(f"{self.path.stem}-{request.label}") if self.several else self.path
+            path = path if chosen == self.format else path.with_suffix(f".{chosen.extension}")
+        path = asset.save(path, replace=not (self.is_folder or self.several))
+        pictures = {kind: str(free_name(path.with_suffix(PREVIEWS[kind]))) for kind in self.previews}
+        found = {"faces": len(asset.mesh.faces), "nearest_known": list(asset.nearest_known)}
+        return {"path": str(path), "preview": None, **pictures, **asset.record, **found}
 
+    def finish(self, made: Made) -> Made:
+        """Render those previews of a saved file that are wanted and not there yet."""
+        from textfield3d.pipeline.preview import encode_preview
 
-def _preview(path: Path) -> bytes:
-    from textfield3d.geometry.camera import Camera
-    from textfield3d.geometry.reader import read_mesh
-    from textfield3d.geometry.views import render
-    from textfield3d.pictures import encode_png
-
-    return encode_png(render(read_mesh(path), Camera(elevation_degrees=25), _PREVIEW_SIZE))
+        file, pictures = Path(made["path"]), {}
+        for kind in self.previews:
+            picture = Path(made.get(kind) or file.with_suffix(PREVIEWS[kind]))
+            drawn = picture if picture.exists() else create_file(picture, encode_preview(file, picture.suffix))
+            pictures[kind] = str(drawn)
+        return made | pictures

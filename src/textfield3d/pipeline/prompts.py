@@ -1,31 +1,59 @@
 """Prompt files."""
 
+import warnings
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from textfield3d.errors import TextField3DError
+from textfield3d.pipeline.cells import find_column, has_decimal_comma, read_cell
 from textfield3d.pipeline.request import clean_prompt
 from textfield3d.tables import read_table, read_text
 
-# Ignoring one of these would make something other than what its row asks for.
-_OPTION_COLUMNS = {"count", "faces", "format", "mass", "name", "seed", "size", "texture_seed", "texture_size"}
+
+class Rows(NamedTuple):
+    """Both are by line number."""
+
+    good: dict[int, dict[str, Any]]  # the `prompt`, and any options
+    bad: dict[int, str]  # the cause
+
+
+def read_rows(path: Path) -> Rows:
+    """One prompt a line, without blank lines and `#` comments; or a CSV or TSV file with a `prompt` column."""
+    rows = Rows({}, {})
+    if path.suffix.lower() in (".csv", ".tsv"):
+        table = read_table(path, ["prompt", "prompts"], rows.bad)
+        table = [(number, cells) for number, cells in table if not next(iter(cells.values()), "").startswith("# ")]
+    else:
+        lines = enumerate(read_text(path).split("\n"), 1)
+        table = [(number, {"prompt": line}) for number, line in lines if line.strip()[:1] not in ("", "#")]
+    if not table and not rows.bad:
+        raise TextField3DError(f"{path} has no prompts")
+
+    headings = {heading: find_column(heading) for _, cells in table for heading in cells}
+    columns = {heading: column for heading, column in headings.items() if column}
+    options = [column.option for column in columns.values()]
+    if repeated := sorted(option for option in options if options.count(option) > 1):
+        raise TextField3DError(f"{path} has two columns for {repeated[0]}")
+    if ignored := [heading for heading in headings if heading not in columns]:
+        warnings.warn(f"{path} has columns that set nothing: {', '.join(ignored)}", stacklevel=2)
+    numeric = [heading for heading, column in columns.items() if column.is_numeric]
+    commas = any(has_decimal_comma(cells.get(heading, "")) for _, cells in table for heading in numeric)
+    for number, cells in table:
+        try:
+            row: dict[str, Any] = {
+                column.option: read_cell(column, cells[heading], commas)
+                for heading, column in columns.items()
+                if heading in cells
+            }
+            rows.good[number] = row | {"prompt": clean_prompt(row.get("prompt", ""))}
+        except TextField3DError as error:
+            rows.bad[number] = str(error)
+    return rows
 
 
 def read_prompts(path: Path) -> list[str]:
-    """One prompt a line, without blank lines and `#` comments; or the `prompt` column of a CSV or TSV file."""
-    if path.suffix.lower() in (".csv", ".tsv"):
-        rows = read_table(path, ["prompt"])
-        if options := sorted({column for _, row in rows for column in row} & _OPTION_COLUMNS):
-            raise TextField3DError(f"{path} has a column called {options[0]}, but rows cannot set options; remove it")
-        lines = [(number, row.get("prompt", "")) for number, row in rows]
-    else:
-        numbered = enumerate(read_text(path).split("\n"), 1)
-        lines = [(number, line) for number, line in numbered if line.strip() and not line.lstrip().startswith("#")]
-    if not lines:
-        raise TextField3DError(f"{path} has no prompts")
-    prompts = []
-    for number, line in lines:
-        try:
-            prompts.append(clean_prompt(line))
-        except TextField3DError as error:
-            raise TextField3DError(f"{path} line {number}: {error}") from error
-    return prompts
+    """The prompts of a file that has no bad row."""
+    good, bad = read_rows(path)
+    if bad:
+        raise TextField3DError(f"{path} line {min(bad)}: {bad[min(bad)]}")
+    return [row["prompt"] for row in good.values()]

@@ -74,6 +74,12 @@ class Request:
         """The fields that have no default, or differ from it."""
         return {one.name: getattr(self, one.name) for one in fields(self) if getattr(self, one.name) != one.default}
 
+    @property
+    def label(self) -> str:
+        """What tells it from the others of its `count`, for a file's name."""
+        mixes = (f"-{round(100 * mix):03}" for mix in (self.mix, self.texture_mix) if mix is not None)
+        return f"{self.seed}{''.join(mixes)}"
+
     def other_end(self) -> "Request":
         """Of a blend. Its texture seed moves with this one's, and a prompt of its own leaves the picture out."""
         seed = self.seed if self.blend_seed is None else self.blend_seed

@@ -1,0 +1,83 @@
+"""Options as a spreadsheet holds them: "Mass (kg)" for a heading, and "0,5", "50 cm" or "TRUE" in a cell."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from textfield3d.errors import TextField3DError
+from textfield3d.pipeline.request import REAL_RANGES, WHOLE_RANGES
+
+_WHOLE = {*WHOLE_RANGES, "count", "seed", "best_of"}
+_COLUMNS = {
+    name.replace("_", ""): name for name in (*_WHOLE, *REAL_RANGES, "prompt", "name", "format", "collider", "blend")
+} | {"prompts": "prompt", "quantity": "count", "qty": "count"}
+_UNITS = {
+    "size": {"m|met(re|er)s?": "1", "cm": "0.01", "mm": "0.001", 'in|inch(es)?|"': "0.0254", "ft|feet": "0.3048"},
+    "mass": {"kgs?|kilo(gram)?s?": "1", "g|grams?": "0.001", "t|tonnes?": "1000", "lbs?": "0.45359237"},
+    "density": {r"kg/m\^?[3³]": "1", r"g/cm\^?[3³]": "1000"},
+    "texture_size": {"px|pixels": "1"},
+    "mix": {"%": "0.01"},
+    "texture_mix": {"%": "0.01"},
+}
+_TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
+_GROUPED = r"-?[1-9]\d{0,2}(%s\d{3})+"
+
+
+class Column(NamedTuple):
+    option: str
+    unit: str = ""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.option in _WHOLE or self.option in REAL_RANGES
+
+
+def find_column(heading: str) -> Column | None:
+    """What a heading in `read_table`'s form sets, if anything."""
+    name, _, unit = re.sub(r"[)\]:*]", "", heading).replace("[", "(").partition("(")
+    if option := _COLUMNS.get(name.replace("_", "")):
+        return Column(option, unit.strip("_").removeprefix("in_") if option in _UNITS else "")
+    for option in _UNITS:
+        unit = name.removeprefix(f"{option}_").removeprefix("in_")
+        if name.startswith(f"{option}_") and _factor(option, unit):
+            return Column(option, unit)
+    return None
+
+
+def has_decimal_comma(cell: str) -> bool:
+    return bool(re.search(r"\d,(\d{1,2}|\d{4,})\b(?![.,])|\b0,\d", cell))
+
+
+def read_cell(column: Column, cell: str, decimal_commas: bool) -> str | bool | int | float:
+    """`decimal_commas` says that the table has some, so that a point may be marking thousands."""
+    if column.option == "collider":
+        return _TRUTH.get(cell.lower(), cell)
+    if not column.is_numeric:
+        return cell
+    label, whole = column.option.replace("_", " "), column.option in _WHOLE
+    found = re.fullmatch(r"\+?(-?[.,]?\d[\d.,']{0,30})(e[+-]?\d{1,2})?(\D.*)?", "".join(cell.lower().split()))
+    if not found:
+        raise TextField3DError(f"{label} must be a number, not {cell!r}")
+    digits, exponent, unit = found[1].replace("'", ""), found[2] or "", found[3] or column.unit
+    factor = _factor(column.option, unit) if unit else Decimal(1)
+    if not factor:
+        raise TextField3DError(f"{label} cannot be given in {unit!r}")
+    if exponent and column.option.endswith("seed"):
+        raise TextField3DError(f"{label} {cell!r} has lost digits; format its column as text")
+    marks = re.sub(r"[-\d]", "", digits)
+    if len(set(marks)) == 1 and re.fullmatch(_GROUPED % re.escape(marks[0]), digits):
+        if (marks == "," and not whole) or (marks == "." and (whole or decimal_commas)):
+            other = "" if whole else f" or {digits.replace(',', '.')}0"
+            raise TextField3DError(f"{label} {cell!r} can be read two ways; write {digits.replace(marks, '')}{other}")
+        digits = digits if marks == "." else digits.replace(marks[0], "")
+    elif len(set(marks)) == 2 and re.fullmatch(rf"{_GROUPED % re.escape(marks[0])}[.,]\d*", digits):
+        digits = digits.replace(marks[0], "")
+    if len(re.findall("[.,]", digits)) > 1:
+        raise TextField3DError(f"{label} must be a number, not {cell!r}")
+    value = Decimal(digits.replace(",", ".") + exponent) * factor
+    return int(value) if whole and value == int(value) else float(value)
+
+
+def _factor(option: str, unit: str) -> Decimal | None:
+    factors = (Decimal(factor) for names, factor in _UNITS.get(option, {}).items() if re.fullmatch(names, unit))
+    return next(factors, None)
