@@ -19,7 +19,7 @@ import torch
 import textfield3d
 from textfield3d.data.dataset import Dataset, Item
 from textfield3d.evaluation.exported import reread
-from textfield3d.evaluation.likeness import main_colour
+from textfield3d.evaluation.likeness import chamfer_distance, main_colour
 from textfield3d.evaluation.metrics import r_precision
 from textfield3d.geometry.views import render
 from textfield3d.pictures import contact_sheet, encode_png
@@ -66,8 +66,10 @@ def score(work: Path, known: list[str], base: str) -> None:
         (work / f"{title}.png").write_bytes(encode_png(contact_sheet(pictures, labels or among, 10)))
 
     show("true meshes", truths, names)
-    show("names, before", made(before, names), names)
-    show("names, after", made(after, names), names)
+    for title, model in (("names, before", before), ("names, after", after)):
+        meshes = made(model, names)
+        show(title, meshes, names)
+        print(f"{title}: Chamfer {100 * np.mean(list(map(chamfer_distance, meshes, truths))):.1f}")
     reworded = [WORDINGS[n % 3].format(item.name if n % 3 == 2 else names[n]) for n, item in enumerate(learned.items)]
     show("new wordings", made(after, reworded), names, reworded)
     random = np.random.default_rng(0)

@@ -32,7 +32,8 @@ def test_batches_get_safe_names_that_replace_nothing(tiny_model, tmp_path):
     options = "--count", 2, "--seed", 4, "--model", tiny_model, "--texture-size", 64
     assert run_cli("generate", "--prompts", "list.txt", "-o", "props", *options, cwd=tmp_path).returncode == 0
     assert {path.name for path in (tmp_path / "props").iterdir()} == {
-        f"a-ball-{end}.glb" for end in ("4", "5", "4-2", "5-2")
+        "manifest.jsonl",
+        *(f"a-ball-{end}.glb" for end in ("4", "5", "4-2", "5-2")),
     }
 
 
@@ -44,6 +45,9 @@ def test_batches_get_safe_names_that_replace_nothing(tiny_model, tmp_path):
         (["a cup", "-o", "a.xyz"], "unknown extension .xyz"),
         (["a cup", "-o", "cup"], "no extension"),
         (["a cup", "-o", "out/", "--format", "fbx"], "unknown extension .fbx"),
+        (["a cup", "-o", "a.glb", "--format", "obj"], "extension must match"),
+        (["a cup", "-o", "a.stl", "--lods", "2"], "STL cannot hold lods; use one of glb, obj, usdz"),
+        (["a cup", "-o", "a.ply", "--collider"], "PLY cannot hold a collider"),
         (["a cup", "-o", "file/a.glb"], "cannot write in file"),
         (["--prompts", "lost.txt"], "lost.txt"),
         (["a cup", "--model", "."], "no model.json"),
@@ -90,6 +94,7 @@ def test_the_command_starts_without_heavy_imports():
         ("a.csv", "Props for level 2\nid;prompt;remarks\n1;a cup, tall;\n2;a café;urgent\n"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*columns that set nothing")
 def test_prompt_files_however_they_were_saved(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
     assert read_prompts(tmp_path / name) == ["a cup, tall", "a café"]
@@ -97,7 +102,10 @@ def test_prompt_files_however_they_were_saved(tmp_path, name, text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("prompt,size\na door,2\n", "column called size"), ("prompt,remarks\na cup,\n,urgent\n", "line 3: .* empty")],
+    [
+        ("prompt,size,Size (cm)\na door,2,5\n", "two columns for size"),
+        ("prompt,size\na cup,\n,2\n", "line 3: .* empty"),
+    ],
 )
 def test_prompt_tables_that_cannot_be_followed(tmp_path, text, cause):
     (tmp_path / "a.csv").write_text(text)

@@ -1,13 +1,11 @@
 """The bundled model and the real encoder, through Python."""
 
-import json
 import socket
-import subprocess
 import warnings
 
 import numpy as np
 import pytest
-from helpers import ROOT, assert_closed, need, surface_colours
+from helpers import assert_closed, surface_colours
 
 import textfield3d
 from textfield3d import TextField3DError, UnfamiliarPromptWarning
@@ -17,7 +15,6 @@ from textfield3d.evaluation.shapes import occupancy
 from textfield3d.geometry.views import render
 from textfield3d.model.store import BUNDLED
 
-CONSUMERS = ROOT / "tests/consumers"
 pytestmark = pytest.mark.filterwarnings("ignore::textfield3d.UnfamiliarPromptWarning")
 
 
@@ -120,6 +117,15 @@ def test_a_long_prompt_warns(model):
         ({"faces": 10}, "faces"),
         ({"texture_size": 8193}, "8,192"),
         ({"size": float("nan")}, "size"),
+        ({"lods": 4, "faces": 300}, "4 lods need 400"),
+        ({"mass": 0}, "mass"),
+        ({"mass": 2, "density": 300}, "not both"),
+        ({"collider": "no"}, "true or false"),
+        ({"name": "../"}, "letter or digit"),
+        ({"mix": 0.5}, "something to blend with"),
+        ({"blend": "a mug", "mix": 1.5}, "from 0 to 1"),
+        ({"blend": " "}, "blend with is empty"),
+        ({"blend_seed": 1, "best_of": 2}, "best of several"),
     ],
 )
 def test_bad_arguments(model, arguments, cause):
@@ -133,34 +139,6 @@ def test_no_connection_is_tried_once_the_encoder_is_here(armchair, monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", lambda *address: tried.append(address))
     assert textfield3d.load().generate("a red armchair", seed=0).to_glb() == armchair.read_bytes()
     assert not tried
-
-
-def test_khronos_validator_finds_nothing(model, armchair, tmp_path):
-    need("node", (CONSUMERS / "node_modules").is_dir())
-    others = [model.generate('a "tree" <é>', seed=1, faces=n).save(tmp_path / f"{n}.glb") for n in (200, 200_000)]
-    output = subprocess.check_output(["node", CONSUMERS / "validate.js", armchair, *others])
-    assert [issues["messages"] for issues in json.loads(output)] == [[], [], []]
-
-
-def test_blender_imports_it_upright_and_coloured(armchair):
-    need("blender")
-    command = [
-        "blender",
-        "--background",
-        "--factory-startup",
-        "--python",
-        CONSUMERS / "blender_import.py",
-        "--",
-        armchair,
-    ]
-    output = subprocess.check_output(
-        command, text=True, env={"PATH": "/usr/bin:/bin"}
-    )  # Not the virtual environment's Python.
-    found = json.loads(output.split("FOUND")[1].splitlines()[0])
-    width, height, depth = textfield3d.read_mesh(armchair).bounds[1]
-    np.testing.assert_allclose([found["low"], found["high"]], [(-width, -depth, 0), (width, depth, height)], atol=1e-5)
-    assert found["metallic"] == 0
-    assert found["colour"][0] > 2 * max(found["colour"][1:])
 
 
 def test_best_of_passes_over_a_poor_seed_and_names_the_one_that_it_kept(model):

@@ -67,7 +67,7 @@ def read_cell(column: Column, cell: str, decimal_commas: bool) -> str | bool | i
     marks = re.sub(r"[-\d]", "", digits)
     if len(set(marks)) == 1 and re.fullmatch(_GROUPED % re.escape(marks[0]), digits):
         if (marks == "," and not whole) or (marks == "." and (whole or decimal_commas)):
-            other = "" if whole else f" or {digits.replace(',', '.')}0"
+            other = "" if whole else f" or {float(digits.replace(',', '.')):g}"
             raise TextField3DError(f"{label} {cell!r} can be read two ways; write {digits.replace(marks, '')}{other}")
         digits = digits if marks == "." else digits.replace(marks[0], "")
     elif len(set(marks)) == 2 and re.fullmatch(rf"{_GROUPED % re.escape(marks[0])}[.,]\d*", digits):

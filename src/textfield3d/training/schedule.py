@@ -10,7 +10,8 @@ from textfield3d.training.checkpoint import Run
 
 # Relative, among the stages of a run. Making the pictures for the bind stage counts as one.
 _SHARES = {"fit": 0.7, "map": 0.3, "distil": 0.02, "adversarial": 0.3, "bind": 0.06, "pictures": 0.12}
-_ADAPTED_FIT_SHARE = 0.22  # An adapter learns through layers that are trained already.
+# An adapter learns through layers that are trained already, and each new object has a unit of the mapping to itself.
+_ADAPTED_SHARES = {"fit": 0.34, "map": 0.18}
 _USED = 0.95  # A step's time varies.
 _ENDING_SECONDS, _ENDING_SHARE = 25, 0.15  # for sheets and for saving: whichever is less
 _LEAST_SHARE = 0.25  # of the minutes is trained, however long preparing took
@@ -30,7 +31,7 @@ def fill(minutes: float, spent_seconds: float, paces: dict[str, float], adapts: 
     """How many steps of each of the `paces`, in seconds, fill what is left of `minutes`."""
     whole = 60 * minutes
     left = max(_USED * (whole - spent_seconds - min(_ENDING_SECONDS, _ENDING_SHARE * whole)), _LEAST_SHARE * whole)
-    shares = _SHARES | ({"fit": _ADAPTED_FIT_SHARE} if adapts else {})
+    shares = _SHARES | (_ADAPTED_SHARES if adapts else {})
     total = sum(shares[name] for name in paces)
     return {name: max(1, int(left * shares[name] / total / seconds)) for name, seconds in paces.items()}
 
