@@ -131,7 +131,10 @@ def test_another_programs_manifest_is_left_alone(tiny, tmp_path):
         ("name", "007", {"name": "007"}),
         ("mass", "1,500", "two ways; write 1500 or 1.5"),
         ("faces", "5.000", "two ways; write 5000"),
-        ("mass;size", "1.500;0,5", "two ways"),
+        ("mass;size", "1.500;0,5", {"mass": 1500, "size": 0.5}),
+        ("mass;size", "1,500;0,5", {"mass": 1.5, "size": 0.5}),
+        ("mass;size", "1,500;0.5", {"mass": 1500, "size": 0.5}),
+        ("mass;size;friction", "1.500;0,5;0.5", "two ways"),
         ("seed", "1.23457E+14", "lost digits"),
         ("size", "2 kg", "cannot be given in 'kg'"),
         ("size (yards)", "2", "cannot be given in 'yards'"),
@@ -140,7 +143,7 @@ def test_another_programs_manifest_is_left_alone(tiny, tmp_path):
     ],
 )
 def test_cells_as_spreadsheets_save_them(tmp_path, heading, cell, expected):
-    (tmp_path / "a.csv").write_text(f"Prompt;{heading}\n# a remark\na cup;{cell}\n", "utf-8")
+    (tmp_path / "a.csv").write_text(f"Prompt;{heading}\n# a remark\na cup;{cell}\nTotal;4\n", "utf-8")
     good, bad = read_rows(tmp_path / "a.csv")
     assert expected in bad[3] if isinstance(expected, str) else good == {3: {"prompt": "a cup", **expected}}
 

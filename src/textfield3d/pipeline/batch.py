@@ -24,7 +24,8 @@ class _Job(NamedTuple):
     arguments: dict[str, Any]  # of `plan`
 
     def planned(self, drawn_seed: int | None) -> list[list[Request]]:
-        return plan(**{"seed": drawn_seed} | self.arguments)
+        arguments: dict[str, Any] = {"seed": drawn_seed, **self.arguments}
+        return plan(**arguments)
 
 
 class Batch:

@@ -1,6 +1,8 @@
 """Options as a spreadsheet holds them: "Mass (kg)" for a heading, and "0,5", "50 cm" or "TRUE" in a cell."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -20,7 +22,8 @@ _UNITS = {
     "texture_mix": {"%": "0.01"},
 }
 _TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
-_GROUPED = r"-?[1-9]\d{0,2}(%s\d{3})+"
+_NUMBER = r"-?(?:\d+[.,]?|\d*[.,]\d+|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?)"
+_LONGEST = 64
 
 
 class Column(NamedTuple):
@@ -44,37 +47,39 @@ def find_column(heading: str) -> Column | None:
     return None
 
 
-def has_decimal_comma(cell: str) -> bool:
-    return bool(re.search(r"\d,(\d{1,2}|\d{4,})\b(?![.,])|\b0,\d", cell))
+def decimal_marks(cells: Iterable[str]) -> set[str]:
+    """Those of the point and the comma that cannot be marking thousands in some of `cells`."""
+    found = (re.search(r"\d([.,])(?:\d{1,2}|\d{4,})(?![\d.,])|\b0([.,])\d", cell) for cell in cells)
+    return {match[1] or match[2] for match in found if match}
 
 
-def read_cell(column: Column, cell: str, decimal_commas: bool) -> str | bool | int | float:
-    """`decimal_commas` says that the table has some, so that a point may be marking thousands."""
+def read_cell(column: Column, cell: str, decimals: set[str]) -> str | bool | int | float:
+    """`decimals` are the table's `decimal_marks`."""
     if column.option == "collider":
         return _TRUTH.get(cell.lower(), cell)
     if not column.is_numeric:
         return cell
     label, whole = column.option.replace("_", " "), column.option in _WHOLE
-    found = re.fullmatch(r"\+?(-?[.,]?\d[\d.,']{0,30})(e[+-]?\d{1,2})?(\D.*)?", "".join(cell.lower().split()))
+    text = "".join(unicodedata.normalize("NFKC", cell).lower().replace("'", "").split())
+    found = re.fullmatch(rf"\+?({_NUMBER})(e[+-]?\d{{1,2}})?([^\d.,].*)?", text[:_LONGEST])
     if not found:
         raise TextField3DError(f"{label} must be a number, not {cell!r}")
-    digits, exponent, unit = found[1].replace("'", ""), found[2] or "", found[3] or column.unit
+    digits, exponent, unit = found[1], found[2] or "", found[3] or column.unit
     factor = _factor(column.option, unit) if unit else Decimal(1)
     if not factor:
         raise TextField3DError(f"{label} cannot be given in {unit!r}")
     if exponent and column.option.endswith("seed"):
         raise TextField3DError(f"{label} {cell!r} has lost digits; format its column as text")
     marks = re.sub(r"[-\d]", "", digits)
-    if len(set(marks)) == 1 and re.fullmatch(_GROUPED % re.escape(marks[0]), digits):
-        if (marks == "," and not whole) or (marks == "." and (whole or decimal_commas)):
-            other = "" if whole else f" or {float(digits.replace(',', '.')):g}"
-            raise TextField3DError(f"{label} {cell!r} can be read two ways; write {digits.replace(marks, '')}{other}")
-        digits = digits if marks == "." else digits.replace(marks[0], "")
-    elif len(set(marks)) == 2 and re.fullmatch(rf"{_GROUPED % re.escape(marks[0])}[.,]\d*", digits):
-        digits = digits.replace(marks[0], "")
-    if len(re.findall("[.,]", digits)) > 1:
-        raise TextField3DError(f"{label} must be a number, not {cell!r}")
-    value = Decimal(digits.replace(",", ".") + exponent) * factor
+    grouped = len(marks) > 1
+    if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", digits):
+        # In a table that shows neither mark, a measure is taken to have a point and a count to have no fraction.
+        known = decimals or ({"."} if whole == (marks == ",") else set())
+        if len(known) != 1:
+            both = f"{digits.replace(marks, '')} or {float(digits.replace(',', '.')):g}"
+            raise TextField3DError(f"{label} {cell!r} can be read two ways; write {both}")
+        grouped = marks not in known
+    value = Decimal((digits.replace(marks[0], "") if grouped else digits).replace(",", ".") + exponent) * factor
     return int(value) if whole and value == int(value) else float(value)
 
 

@@ -1,13 +1,16 @@
 """Prompt files."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from textfield3d.errors import TextField3DError
-from textfield3d.pipeline.cells import find_column, has_decimal_comma, read_cell
+from textfield3d.pipeline.cells import decimal_marks, find_column, read_cell
 from textfield3d.pipeline.request import clean_prompt
 from textfield3d.tables import read_table, read_text
+
+_REMARK = re.compile(r"# |(grand |sub-?)?totals?:?$", re.IGNORECASE)  # in a row's first cell
 
 
 class Rows(NamedTuple):
@@ -22,7 +25,7 @@ def read_rows(path: Path) -> Rows:
     rows = Rows({}, {})
     if path.suffix.lower() in (".csv", ".tsv"):
         table = read_table(path, ["prompt", "prompts"], rows.bad)
-        table = [(number, cells) for number, cells in table if not next(iter(cells.values()), "").startswith("# ")]
+        table = [(number, cells) for number, cells in table if not _REMARK.match(next(iter(cells.values()), ""))]
     else:
         lines = enumerate(read_text(path).split("\n"), 1)
         table = [(number, {"prompt": line}) for number, line in lines if line.strip()[:1] not in ("", "#")]
@@ -37,11 +40,11 @@ def read_rows(path: Path) -> Rows:
     if ignored := [heading for heading in headings if heading not in columns]:
         warnings.warn(f"{path} has columns that set nothing: {', '.join(ignored)}", stacklevel=2)
     numeric = [heading for heading, column in columns.items() if column.is_numeric]
-    commas = any(has_decimal_comma(cells.get(heading, "")) for _, cells in table for heading in numeric)
+    decimals = decimal_marks(cells.get(heading, "") for _, cells in table for heading in numeric)
     for number, cells in table:
         try:
             row: dict[str, Any] = {
-                column.option: read_cell(column, cells[heading], commas)
+                column.option: read_cell(column, cells[heading], decimals)
                 for heading, column in columns.items()
                 if heading in cells
             }
