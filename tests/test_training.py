@@ -32,7 +32,11 @@ def test_tiny_preset_learns_its_objects(tiny_model, prompt, channel, extents, fu
     solid = welded(mesh.vertices, mesh.faces)
     np.testing.assert_allclose(solid.extents, extents, atol=0.12)
     assert solid.volume / solid.extents.prod() == pytest.approx(fullness, rel=0.2)
-    assert surface_colours(mesh)[1].mean(0).argmax() == channel
+    points, colours = surface_colours(mesh)
+    assert colours.mean(0).argmax() == channel
+    # No light is baked in: each side is as bright as its opposite.
+    for side in (points > np.median(points, 0)).T:
+        assert colours[side, channel].mean() == pytest.approx(colours[~side, channel].mean(), abs=0.02)
 
 
 def test_curves_and_sheets_are_logged(tiny_model):
