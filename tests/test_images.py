@@ -17,6 +17,7 @@ from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.colour import to_bytes
 from textfield3d.geometry.views import render
 from textfield3d.model.palettes import repainted
+from textfield3d.model.store import load_model
 from textfield3d.pipeline.albedo import subject_colours
 from textfield3d.storage import read_tensors
 from textfield3d.training.bind import binding_losses
@@ -147,7 +148,7 @@ def test_eq_7_trains_the_generator_and_f_view_but_not_the_text_field(paper_datas
 
     settings = small_paper_settings(config, bind={"steps": 2, "width": 8})
     train(paper_dataset, tmp_path / "image", settings, start=Start.load(str(tmp_path / "text")))
-    before = textfield3d.load(tmp_path / "text").generator.state_dict(prefix="generator.")
+    before = load_model(tmp_path / "text")[0].state_dict(prefix="generator.")
     after = read_tensors(tmp_path / "image/training/checkpoint.safetensors")
     assert {name.split(".")[1] for name in before if not torch.equal(before[name], after[name])} == {
         "f_geo",

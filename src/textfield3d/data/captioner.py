@@ -12,7 +12,7 @@ from torch import Tensor
 
 from textfield3d.errors import TextField3DError, reason
 from textfield3d.hub import locate
-from textfield3d.model.encoder import load_network, load_pretrained
+from textfield3d.model.pretrained import load_network, load_pretrained
 
 _QUESTION = "What is this object?"
 _OPENING = " This is a 3D model of a"

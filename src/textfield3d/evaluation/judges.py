@@ -9,7 +9,7 @@ from torch import Tensor
 
 from textfield3d.errors import TextField3DError
 from textfield3d.hub import locate
-from textfield3d.model.encoder import load_network, load_pretrained
+from textfield3d.model.pretrained import load_network, load_pretrained
 
 DEFAULT_JUDGE = "google/vit-base-patch16-224"
 DEFAULT_FEATURES = "facebook/dinov2-small"

@@ -1,21 +1,30 @@
 """The frozen vision-language encoder, SigLIP or CLIP. Each tower is loaded when it is first used."""
 
 import json
-from collections.abc import Sequence
+import string
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from PIL import Image
 from torch import Tensor
 from torch.nn.functional import interpolate, layer_norm, normalize, pad
 
 from textfield3d.errors import TextField3DError, reason
-from textfield3d.hardware import fast_dtype
 from textfield3d.hub import locate
+from textfield3d.model.pretrained import load_pretrained
+from textfield3d.model.towers import ImageTower, TextTower
 
 DEFAULT_ENCODER = "google/siglip-base-patch16-224"
+_PIXEL_STATISTICS = {
+    "siglip": {"image_mean": [0.5] * 3, "image_std": [0.5] * 3},
+    "clip": {"image_mean": [0.48145466, 0.4578275, 0.40821073], "image_std": [0.26862954, 0.26130258, 0.27577711]},
+}
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 class Sight(NamedTuple):
@@ -23,18 +32,9 @@ class Sight(NamedTuple):
     patches: Tensor  # [N, rows, columns, d]: cut or padded to that width
 
 
-class _Tower(NamedTuple):
-    architecture: str
-    output: str
-
-
-_TOWERS = {
-    "siglip": (_Tower("SiglipTextModel", "pooler_output"), _Tower("SiglipVisionModel", "pooler_output")),
-    "clip": (
-        _Tower("CLIPTextModelWithProjection", "text_embeds"),
-        _Tower("CLIPVisionModelWithProjection", "image_embeds"),
-    ),
-}
+class _Tokenizer(NamedTuple):
+    encode: Callable[[str], list[int]]  # with the token that ends a text
+    padding: int
 
 
 def canonical_name(name: str) -> str:
@@ -52,33 +52,32 @@ class Encoder:
         self.batch_size = 16 if self.device.type == "cpu" else 256
         self._folder = locate(name, ["config.json", "*.safetensors", "tokenizer_config.json"], "encoder")
         try:
-            family = json.loads((self._folder / "config.json").read_bytes())["model_type"]
-            self._text_tower, self._image_tower = _TOWERS[family]
+            self._config = self._json("config.json")
+            self._statistics = _PIXEL_STATISTICS[self._config["model_type"]] | self._json("preprocessor_config.json")
         except (OSError, ValueError, KeyError) as error:
             raise TextField3DError(f"the encoder {name} is not a SigLIP or CLIP model: {reason(error)}") from error
 
     @property
     def max_tokens(self) -> int:
-        return int(self._text_model.config.max_position_embeddings)
+        return len(self._text_tower.positions)
 
     def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer(text.lower(), verbose=False).input_ids)
+        return len(self._tokenizer.encode(text.lower()))
 
     @torch.no_grad()
     def embed_texts(self, texts: Sequence[str]) -> Tensor:
-        """[N, d] on the CPU. SigLIP was trained on lower case, padded to full length, with no attention mask."""
-        lowered = [text.lower() for text in texts]
-        tokens = self._tokenizer(
-            lowered, padding="max_length", truncation=True, max_length=self.max_tokens, return_tensors="pt"
-        )
-        output = self._text_model(input_ids=tokens.input_ids.to(self.device))
-        return normalize(output[self._text_tower.output].float(), dim=-1).cpu()
+        """[N, d] on the CPU. SigLIP was trained on lower case, padded to full length."""
+        encoded = (self._tokenizer.encode(text.lower()) for text in texts)
+        rows = [[*row[:-1][: self.max_tokens - 1], row[-1]] for row in encoded]
+        tokens = torch.tensor([row + [self._tokenizer.padding] * (self.max_tokens - len(row)) for row in rows])
+        return normalize(self._text_tower(tokens, torch.tensor(list(map(len, rows)))).float(), dim=-1).cpu()
 
     @torch.no_grad()
     def embed_images(self, images: Sequence[np.ndarray]) -> Tensor:
-        """[N, d] on the CPU, from [H, W, 3] uint8 sRGB pictures."""
-        pixels = self._image_processor(images=list(images), return_tensors="pt").pixel_values
-        return self._look(pixels.to(self.device)).embeddings.cpu()
+        """[N, d] on the CPU, from square [S, S, 3] uint8 sRGB pictures."""
+        size = (self._image_tower.config["image_size"],) * 2
+        pixels = np.stack([Image.fromarray(image).resize(size, Image.Resampling.BICUBIC) for image in images])
+        return self.embed_pixels(torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2) / 255).cpu()
 
     def embed_pixels(self, pictures: Tensor, size: int | None = None) -> Tensor:
         return self.look(pictures, size).embeddings
@@ -88,52 +87,42 @@ class Encoder:
 
         They are read at `size` pixels, or else at the encoder's own size. The cost goes with the area.
         """
-        size = size or self._image_model.config.image_size
+        size = size or self._image_tower.config["image_size"]
         resized = interpolate(pictures, size, mode="bilinear", antialias=size < pictures.shape[-1])
-        processor = self._image_processor
-        mean, deviation = pictures.new_tensor([processor.image_mean, processor.image_std])[..., None, None]
-        return self._look((resized - mean) / deviation)
-
-    def _look(self, pixels: Tensor) -> Sight:
-        model = self._image_model
-        output = model(pixel_values=pixels.to(model.dtype), interpolate_pos_encoding=True, output_hidden_states=True)
-        side = pixels.shape[-1] // model.config.patch_size
-        # In the last layers a patch says more about the whole picture than about its own place.
-        patches = output.hidden_states[len(output.hidden_states) * 3 // 4][:, -side * side :]
-        embeddings = normalize(output[self._image_tower.output].float(), dim=-1)
-        patches = pad(layer_norm(patches, patches.shape[-1:]), (0, embeddings.shape[1] - patches.shape[2]))
-        return Sight(embeddings, patches.unflatten(1, (side, side)))
+        mean, deviation = pictures.new_tensor([self._statistics[f"image_{one}"] for one in ("mean", "std")])
+        embeddings, patches = self._image_tower((resized - mean[:, None, None]) / deviation[:, None, None])
+        patches = pad(layer_norm(patches, patches.shape[-1:]), (0, embeddings.shape[1] - patches.shape[-1]))
+        return Sight(normalize(embeddings.float(), dim=-1), patches)
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        return load_pretrained("AutoTokenizer", self._folder, "encoder")
+    def _tokenizer(self) -> _Tokenizer:
+        with self._loading():
+            if self._json("tokenizer_config.json").get("tokenizer_class") == "SiglipTokenizer":
+                from sentencepiece import SentencePieceProcessor
+
+                pieces = SentencePieceProcessor(model_proto=(self._folder / "spiece.model").read_bytes(), add_eos=True)
+                return _Tokenizer(
+                    lambda text: pieces.encode(" ".join(text.translate(_NO_PUNCTUATION).split())), pieces.eos_id()
+                )
+        other = load_pretrained("AutoTokenizer", self._folder, "encoder")
+        return _Tokenizer(lambda text: other(text, verbose=False).input_ids, other.pad_token_id)
 
     @cached_property
-    def _image_processor(self) -> Any:
-        return load_pretrained("AutoImageProcessor", self._folder, "encoder")
+    def _text_tower(self) -> TextTower:
+        with self._loading():
+            return TextTower(self._folder, self._config, self.device)
 
     @cached_property
-    def _text_model(self) -> Any:
-        return load_network(self._text_tower.architecture, self._folder, "encoder", self.device)
+    def _image_tower(self) -> ImageTower:
+        with self._loading():
+            return ImageTower(self._folder, self._config, self.device)
 
-    @cached_property
-    def _image_model(self) -> Any:
-        return load_network(self._image_tower.architecture, self._folder, "encoder", self.device)
+    def _json(self, name: str) -> dict[str, Any]:
+        return json.loads((self._folder / name).read_bytes()) if (self._folder / name).exists() else {}
 
-
-def load_network(architecture: str, folder: Path, kind: str, device: torch.device) -> Any:
-    """A frozen Transformers model, in the device's fast precision."""
-    return load_pretrained(architecture, folder, kind, dtype=fast_dtype(device)).to(device).requires_grad_(False)
-
-
-def load_pretrained(class_name: str, folder: Path, kind: str, **options: Any) -> Any:
-    """`kind` names the thing in errors."""
-    import transformers
-
-    # Loading one tower would otherwise list every weight of the other as unexpected.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        return getattr(transformers, class_name).from_pretrained(folder, **options)
-    except Exception as error:  # Each file format's parser has its own exception.
-        raise TextField3DError(f"cannot load the {kind} from {folder}: {reason(error)}") from error
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each file format's parser has its own exception.
+            raise TextField3DError(f"cannot load the encoder from {self._folder}: {reason(error)}") from error

@@ -18,7 +18,8 @@ _SMALL = 1_000_000  # weights in a matrix that is quick either way
 def hidden_layer(x: Tensor, up: nn.Linear, down: nn.Linear) -> Tensor:
     """`x` is [B, width]. `down.weight` should be stored by columns."""
     inputs = up(x)
-    if x.is_cpu and up.weight.numel() > _SMALL and (awake := inputs > 0).count_nonzero() < _SPARSE * awake.numel():
+    large = isinstance(down, nn.Linear) and down.weight.numel() > _SMALL
+    if x.is_cpu and large and (awake := inputs > 0).count_nonzero() < _SPARSE * awake.numel():
         rows, units = awake.nonzero().T
         values = inputs.detach()[rows, units].float()
         with full_precision(x.device):

@@ -4,12 +4,16 @@ Nearly all the weights are in one linear stem, which stores the most per FLOP. I
 shared network doubles their resolution once or twice, and an MLP decodes the features at a point.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import conv2d, rms_norm, silu
 
 from textfield3d.geometry.field import PARTS
 from textfield3d.model.architecture import Architecture
+from textfield3d.model.quick_decoder import QuickDecoder
 from textfield3d.model.triplane import sample_planes
 
 # The share of a code's length that lies along its adapter's direction, and the shares over which that takes over.
@@ -28,22 +32,28 @@ class _Gated(nn.Module):
         return silu(gate) * value
 
 
+class _Kernel(nn.Linear):
+    """A 3 x 3 convolution of [B, R, R, C], kept as a matrix for Muon and for storing."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        kernel = self.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+        return conv2d(input.permute(0, 3, 1, 2), kernel, self.bias, padding=1).permute(0, 2, 3, 1)
+
+
 class _Block(nn.Module):
     """A residual convolution on planes [B, 3, R, R, C], each of which also sees the other two along its axes."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.around = nn.Linear(9 * width, width)  # A 3 x 3 kernel, kept as a matrix for Muon and for storing.
+        self.around = _Kernel(9 * width, width)
         self.rows, self.columns, self.out = (nn.Linear(width, width, bias=False) for _ in range(3))
         self.out.weight.data *= 0.3
 
     def forward(self, planes: Tensor) -> Tensor:
         x = rms_norm(planes, planes.shape[-1:], eps=1e-5).to(planes.dtype)
-        kernel = self.around.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
-        around = conv2d(x.flatten(0, 1).permute(0, 3, 1, 2), kernel, self.around.bias, padding=1)
         # A plane's rows run along the axis of the previous plane's columns.
         rows, columns = self.rows(x.mean(2).roll(1, 1)), self.columns(x.mean(3).roll(-1, 1))
-        mixed = around.permute(0, 2, 3, 1).unflatten(0, (-1, 3)) + rows[:, :, :, None] + columns[:, :, None]
+        mixed = self.around(x.flatten(0, 1)).unflatten(0, (-1, 3)) + rows[:, :, :, None] + columns[:, :, None]
         return planes + self.out(silu(mixed))
 
 
@@ -127,6 +137,12 @@ class StemBackbone(Stem):
         cells = self.blocks(self.refine[0](torch.cat([edges[:, :, :, :-1], edges[:, :, :, 1:]], -1)))
         planes = _doubled(self.refine[2](cells.relu()))
         return _doubled(self.fine(planes)) if len(self.fine) else planes
+
+    def reader(self, planes: Tensor) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+        """`decode` for these planes."""
+        if planes.is_cpu and len(planes) == 1 and not torch.is_grad_enabled():
+            return QuickDecoder(planes[0], [one for one in (*self.decoder, self.head) if isinstance(one, nn.Linear)])
+        return partial(self.decode, planes)
 
     def decode(self, planes: Tensor, points: Tensor) -> tuple[Tensor, Tensor]:
         """At `points` [B, N, 3]: signed distance [B, N] in units of SDF_LIMIT, and part logits [B, PARTS, N].

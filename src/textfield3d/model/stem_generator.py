@@ -5,6 +5,7 @@ bypasses the mappings to reach both branches (late concatenation). Recolouring a
 route, so a red chair needs no code of its own.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -34,22 +35,21 @@ _CRISPNESS = 1.5  # Sharpens the blend of parts, and so the borders between colo
 
 
 class StemField(NamedTuple):
-    backbone: StemBackbone
-    planes: Tensor
+    decode: Callable[[Tensor], tuple[Tensor, Tensor]]  # as the backbone's, for its planes
     scale: Tensor
     palette: Tensor  # [B, PARTS, 3] sRGB
     grid_cells: None = None
 
     def shape(self, points: Tensor) -> Tensor:
-        return self.backbone.decode(self.planes, points)[0][..., None] * SDF_LIMIT
+        return self.decode(points)[0][..., None] * SDF_LIMIT
 
     def colour(self, points: Tensor) -> Tensor:
-        return ((self.backbone.decode(self.planes, points)[1] * _CRISPNESS).softmax(1).mT @ self.palette).float()
+        return ((self.decode(points)[1] * _CRISPNESS).softmax(1).mT @ self.palette).float()
 
     def seen_shares(self) -> Tensor:
-        """[PARTS], of the first object."""
+        """[PARTS], of a field that holds one object."""
         steps = torch.linspace(-0.45, 0.45, _SURVEY_CELLS, device=self.scale.device)
-        distances, logits = self.backbone.decode(self.planes[:1], torch.cartesian_prod(steps, steps, steps)[None])
+        distances, logits = self.decode(torch.cartesian_prod(steps, steps, steps)[None])
         grid = (_SURVEY_CELLS,) * 3
         return seen_shares(distances.view(grid) * SDF_LIMIT, logits.argmax(1).view(grid), self.scale[0])
 
@@ -164,7 +164,7 @@ class StemGenerator(Generator):
 
     def decoded(self, code: Tensor, scale: Tensor, palette: Tensor) -> StemField:
         # The backbone has only seen codes on this sphere.
-        return StemField(self.backbone, self.backbone(rms_norm(code, code.shape[1:])), scale, palette)
+        return StemField(self.backbone.reader(self.backbone(rms_norm(code, code.shape[1:]))), scale, palette)
 
     def adversarial_parts(self) -> list[nn.Module]:
         """The layers that all objects share. A discriminator's few numbers would only blur what the stem stores."""

@@ -10,12 +10,14 @@ from typing import Any
 
 import safetensors.torch
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from textfield3d.errors import TextField3DError
 from textfield3d.files import replace_file
 from textfield3d.hub import locate
 from textfield3d.model.architecture import Architecture
+from textfield3d.model.byte_linear import ByteLinear
 from textfield3d.model.generator import Generator
 from textfield3d.model.stem_generator import StemGenerator
 from textfield3d.model.style_generator import StyleGenerator
@@ -27,6 +29,14 @@ MANIFEST = "model.json"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 _SHARD_BYTES = 15_000_000
 _LARGE = 100_000  # weights in a matrix that is stored in 8 bits
+
+
+class _Unfilled(TorchFunctionMode):
+    """Skips changes in place. On the meta device they do nothing but import PyTorch's slow compiler."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        in_place = func.__name__.endswith("_") and not func.__name__.endswith("__")
+        return (args[0] if args else kwargs["tensor"]) if in_place else func(*args, **kwargs or {})
 
 
 def create_generator(sizes: Architecture, text_width: int) -> Generator:
@@ -71,12 +81,21 @@ def save_model(
     write_json(folder / MANIFEST, manifest)
 
 
-def load_model(folder: Path) -> tuple[Generator, str]:
-    """The generator, in float32 on the CPU, and its encoder's name."""
+def load_model(folder: Path, in_bytes: bool = False) -> tuple[Generator, str]:
+    """The generator, in float32 on the CPU, and its encoder's name.
+
+    `in_bytes` leaves its large linear layers in 8 bits. They are then quicker, but can be neither trained nor moved.
+    """
     with _opened(folder) as manifest:
-        with torch.device("meta"):  # No time is spent on random weights.
+        with torch.device("meta"), _Unfilled():
             generator = create_generator(Architecture(**manifest["architecture"]), manifest["text_width"])
-        generator.load_state_dict(_read_shards(folder, "weights", manifest["shards"]), assign=True)
+        state = _stored(folder, "weights", manifest["shards"])
+        for name, layer in list(generator.named_modules()) if in_bytes else ():
+            if type(layer) is nn.Linear and f"{name}.weight_scales" in state:
+                generator.set_submodule(
+                    name, ByteLinear(*_pop_matrix(state, f"{name}.weight"), state.pop(f"{name}.bias", None))
+                )
+        generator.load_state_dict(_expanded(state), assign=True)
         return generator.requires_grad_(False).eval(), str(manifest["encoder"])
 
 
@@ -123,13 +142,17 @@ def _write_shards(folder: Path, kind: str, tensors: dict[str, Tensor], quantise:
 
 
 def _read_shards(folder: Path, kind: str, names: list[str]) -> dict[str, Tensor]:
+    return _expanded(_stored(folder, kind, names))
+
+
+def _stored(folder: Path, kind: str, names: list[str]) -> dict[str, Tensor]:
     state: dict[str, Tensor] = {}
     for name in names:
         data = (folder / Path(name).name).read_bytes()
         if _shard_name(kind, data) != name:
             raise ValueError(f"{name} does not match its checksum")
         state |= safetensors.torch.load(data)
-    return _expanded(state)
+    return state
 
 
 def _compact(name: str, tensor: Tensor, quantise: bool) -> dict[str, Tensor]:
@@ -143,9 +166,14 @@ def _compact(name: str, tensor: Tensor, quantise: bool) -> dict[str, Tensor]:
 
 def _expanded(state: dict[str, Tensor]) -> dict[str, Tensor]:
     for matrix in [name.removesuffix("_scales") for name in state if name.endswith("_scales")]:
-        pieces = [state.pop(name) for name in sorted(state) if name.startswith(f"{matrix}.")]
-        state[matrix] = torch.cat(pieces).float().mul_(state.pop(f"{matrix}_scales"))
+        rows, scales = _pop_matrix(state, matrix)
+        state[matrix] = rows.float().mul_(scales)
     return {name: tensor.float() if tensor.is_floating_point() else tensor for name, tensor in state.items()}
+
+
+def _pop_matrix(state: dict[str, Tensor], matrix: str) -> tuple[Tensor, Tensor]:
+    pieces = [state.pop(name) for name in sorted(state) if name.startswith(f"{matrix}.")]
+    return torch.cat(pieces) if pieces[1:] else pieces[0], state.pop(f"{matrix}_scales")
 
 
 def _shard_name(kind: str, data: bytes) -> str:

@@ -31,7 +31,7 @@ def load(model: str | os.PathLike[str] | None = None, device: str = "cpu") -> "M
     """The bundled model, or the one in a folder or with a Hugging Face hub id."""
     hardware = find_device(device)
     folder = locate_model(model)
-    generator, encoder = load_model(folder)
+    generator, encoder = load_model(folder, in_bytes=hardware.type == "cpu")
     vocabulary = load_vocabulary(folder)
     candour = Candour(generator, vocabulary) if vocabulary and isinstance(generator, StemGenerator) else None
     return Model(generator.to(hardware), Encoder(encoder, hardware), candour, describe_model(model, folder))
