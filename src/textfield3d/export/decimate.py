@@ -6,35 +6,72 @@ In place of a priority queue, each round prices every edge and collapses the che
 import numpy as np
 from numba import njit
 
+from textfield3d.export.handles import cut_handles
 from textfield3d.geometry.mesh import area_vectors
+from textfield3d.geometry.surface import MIN_PIECE, piece_sizes
 
 _EVENNESS = 1e-5  # A charge on length, without which flat regions, where all collapses are free, turn into fans.
 _TRUST = 1e-3  # Pulls the new vertex towards the edge's middle along directions that the quadric leaves open.
+_FEW_FACES = 4000  # Under this, collapses are coarse enough to shrink thin parts, and rounds cheap enough to be many.
+_VOLUME = 30.0  # the charge, there, on a collapse that changes the volume
+_CHEAPEST = 0.1  # the share of the edges that a round takes, there; and anywhere, of those along which it cuts handles
+_FACES_A_HANDLE = 50  # Handles are cut when there are fewer.
 
 
 def decimate(vertices: np.ndarray, faces: np.ndarray, budget: int) -> tuple[np.ndarray, np.ndarray]:
-    """At most `budget` faces, unless the surface has too many holes or pieces for that."""
+    """`budget` faces or just under, but at least four. Handles and pieces go if it has no room for them."""
     vertices, faces = np.array(vertices, np.float64), np.array(faces, np.int64)
     quadrics = _quadrics(vertices, faces, area_vectors(vertices, faces))
-    min_cosine, reach = 0.3, 1.0
-    while len(faces) > budget:
-        edges, costs, targets = _price_edges(vertices, faces, quadrics)
+    min_cosine, reach = 0.3, 1
+    while (before := len(faces)) > budget:
+        few = before < _FEW_FACES
+        edges, costs, targets = _price_edges(
+            vertices, faces, quadrics, _fans(vertices, faces) if few else np.empty((0, 5))
+        )
+        order = np.argsort(costs)
+        handles = before / 4 - len(vertices) / 2 + 1  # by Euler's formula; further pieces hide some
+        if handles * _FACES_A_HANDLE > before or reach > 2:
+            vertices, faces, source = cut_handles(vertices, faces, edges[order[: int(len(order) * reach * _CHEAPEST)]])
+            quadrics = (quadrics / np.bincount(source)[:, None])[source]
+            if len(faces) > before:
+                continue
         # Far from the budget most edges are nearly free. Close to it, the order matters.
-        share = reach * (0.6 if len(faces) > 4 * budget else 0.25)
-        order = np.argsort(costs)[: int(len(costs) * share) + 1]
-        before = len(faces)
+        share = 0.6 if before > 4 * budget else _CHEAPEST if few else 0.25
+        order = order[: int(len(order) * reach * share) + 1]
         faces = _collapse(vertices, faces, quadrics, edges[order], targets[order], budget, min_cosine)
-        used = np.zeros(len(vertices), bool)
-        used[faces] = True
-        vertices, quadrics, faces = vertices[used], quadrics[used], (np.cumsum(used) - 1)[faces]
-        if len(faces) > 0.98 * before:  # The cheap edges are all forbidden: look further, and then allow sharper folds.
-            if share < 1:
-                reach *= 2
-            elif min_cosine > -0.5:
-                min_cosine -= 0.3
-            elif len(faces) == before:
+        vertices, quadrics, faces = _compacted(vertices, quadrics, faces)
+        stuck = len(faces) == before and min_cosine < -1
+        if stuck or len(faces) < 1.2 * budget:  # A piece that has shrunk to a speck leaves its faces to the others.
+            sizes = piece_sizes(vertices, faces)
+            if stuck and sizes.min() == 1:
                 break
+            kept = sizes > sizes.min() if stuck else sizes >= MIN_PIECE
+            vertices, quadrics, faces = _compacted(vertices, quadrics, faces[kept[faces[:, 0]]])
+        if len(faces) < (0.992 if few else 0.98) * before:
+            reach = max(reach // 2, 1)
+        elif reach * _CHEAPEST < 1:  # The cheap edges are all forbidden: look further, and then allow sharper folds.
+            reach *= 2
+        else:
+            min_cosine -= 0.3
     return vertices, faces
+
+
+def _compacted(
+    vertices: np.ndarray, quadrics: np.ndarray, faces: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    used = np.zeros(len(vertices), bool)
+    used[faces] = True
+    return vertices[used], quadrics[used], (np.cumsum(used) - 1)[faces]
+
+
+def _fans(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
+    """[V, 5]: the sum of area * plane over each vertex's present faces, and their area.
+
+    A vertex that stays on that plane keeps the volume (Lindstrom and Turk, 1998).
+    """
+    vectors = area_vectors(vertices, faces)
+    terms = *vectors.T, -np.einsum("fc,fc->f", vectors, vertices[faces[:, 0]]), np.linalg.norm(vectors, axis=1)
+    return np.column_stack([np.bincount(faces.ravel(), term.repeat(3)) for term in terms])
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -46,7 +83,7 @@ def _quadrics(vertices: np.ndarray, faces: np.ndarray, vectors: np.ndarray) -> n
         first = faces[face, 0]
         d = -(x * vertices[first, 0] + y * vertices[first, 1] + z * vertices[first, 2])
         scale = 1 / (np.sqrt(x * x + y * y + z * z) + 1e-30)
-        terms = x * x, x * y, x * z, x * d, y * y, y * z, y * d, z * z, z * d, d * d
+        terms = _products(x, y, z, d)
         for k in range(3):
             for term in range(10):
                 quadrics[faces[face, k], term] += terms[term] * scale
@@ -55,9 +92,9 @@ def _quadrics(vertices: np.ndarray, faces: np.ndarray, vectors: np.ndarray) -> n
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _price_edges(
-    vertices: np.ndarray, faces: np.ndarray, quadrics: np.ndarray
+    vertices: np.ndarray, faces: np.ndarray, quadrics: np.ndarray, fans: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each edge [E, 2], the error [E] of collapsing it, and where [E, 3] that error is least."""
+    """Each edge [E, 2], the error [E] of collapsing it, and where [E, 3] that error is least. `fans` may be empty."""
     count = 3 * len(faces) // 2
     edges, costs, targets = np.empty((count, 2), np.int64), np.empty(count, np.float32), np.empty((count, 3))
     q = np.empty(10)
@@ -70,6 +107,11 @@ def _price_edges(
             for term in range(10):
                 q[term] = quadrics[a, term] + quadrics[b, term]
             area = q[0] + q[4] + q[7]
+            if len(fans):
+                x, y, z = fans[a, 0] + fans[b, 0], fans[a, 1] + fans[b, 1], fans[a, 2] + fans[b, 2]
+                terms = _products(x, y, z, fans[a, 3] + fans[b, 3])
+                for term in range(10):
+                    q[term] += terms[term] * _VOLUME * area / ((fans[a, 4] + fans[b, 4]) ** 2 + 1e-30)
             dx, dy, dz = (
                 vertices[b, 0] - vertices[a, 0],
                 vertices[b, 1] - vertices[a, 1],
@@ -162,3 +204,8 @@ def _normal(vertices: np.ndarray, u: int, v: int, x: float, y: float, z: float) 
     ux, uy, uz = vertices[u, 0] - x, vertices[u, 1] - y, vertices[u, 2] - z
     vx, vy, vz = vertices[v, 0] - x, vertices[v, 1] - y, vertices[v, 2] - z
     return uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+
+
+@njit(inline="always")
+def _products(x: float, y: float, z: float, d: float) -> tuple[float, ...]:
+    return x * x, x * y, x * z, x * d, y * y, y * z, y * d, z * z, z * d, d * d

@@ -11,17 +11,19 @@ from textfield3d.geometry.mesh import area_vectors
 from textfield3d.geometry.tetrahedra import marching_tetrahedra
 
 _MIN_VOLUME = 0.0005  # of the cube: about a fishing rod
-_MIN_PIECE = 0.04  # of the largest piece's area
+MIN_PIECE = 0.04  # of the largest piece's area
 _BAND = 1.5  # coarse cells
 _GROWTHS = (0.0, 0.004, 0.008, 0.012)
 _GROWTH_COST = 4.0  # Growing by 0.01 must bring 4% of the volume into the largest piece.
 
 
-def extract_surface(sdf: Callable[[np.ndarray], np.ndarray], cells: int) -> tuple[np.ndarray, np.ndarray]:
+def extract_surface(
+    sdf: Callable[[np.ndarray], np.ndarray], cells: int, scale: np.ndarray | float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
     """Vertices and faces of `sdf`, a function from points [N, 3] to distances [N], in the cube from -0.5 to 0.5.
 
     It is read at every other node of a grid of `cells`^3 (even), and between them only near the surface. The result is
-    never empty, and has no specks and no hidden cavities.
+    multiplied by `scale`, is never empty, and has no specks and no hidden cavities.
     """
 
     def read(nodes: np.ndarray) -> np.ndarray:
@@ -39,7 +41,7 @@ def extract_surface(sdf: Callable[[np.ndarray], np.ndarray], cells: int) -> tupl
     for axis in range(3):
         np.moveaxis(grid, axis, 0)[[0, -1]] = 1 / cells
     vertices, faces = marching_tetrahedra(grid)
-    return without_specks(vertices / cells - 0.5, faces)
+    return without_specks((vertices / cells - 0.5) * scale, faces)
 
 
 def _upsampled(grid: np.ndarray, combine: np.ufunc) -> np.ndarray:
@@ -64,16 +66,28 @@ def _mending(grid: np.ndarray) -> float:
     return best
 
 
-def without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A closed mesh less its cavities, and the pieces that are tiny beside its largest."""
-    links = coo_array(
-        (np.ones(len(faces) * 2, bool), (faces[:, :2].ravel(), faces[:, 1:].ravel())), (len(vertices),) * 2
+def find_pieces(faces: np.ndarray) -> tuple[int, np.ndarray]:
+    """How many connected pieces a mesh without unused vertices has, and each vertex's [V]."""
+    ends = faces[:, :2].ravel(), faces[:, 1:].ravel()
+    return connected_components(
+        coo_array((np.ones(len(faces) * 2, bool), ends), (faces.max() + 1,) * 2), directed=False
     )
-    count, piece = connected_components(links, directed=False)
+
+
+def piece_sizes(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
+    """[V]: the area of each vertex's piece, over the largest piece's. A cavity's is zero."""
+    count, piece = find_pieces(faces)
     if count == 1:
-        return vertices, faces
+        return np.ones(len(vertices))
     vectors, face_piece = area_vectors(vertices, faces), piece[faces[:, 0]]
     volumes = np.bincount(face_piece, np.einsum("fc,fc->f", vectors, vertices[faces[:, 0]]))
-    areas = np.bincount(face_piece, np.linalg.norm(vectors, axis=1)) * (volumes > 0)
-    kept = (areas >= _MIN_PIECE * areas.max())[piece]
+    areas = np.bincount(face_piece, np.linalg.norm(vectors, axis=1)) * ((volumes > 0) | (volumes == volumes.max()))
+    return (areas / areas.max())[piece]
+
+
+def without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A closed mesh less its cavities, and the pieces that are tiny beside its largest."""
+    kept = piece_sizes(vertices, faces) >= MIN_PIECE
+    if kept.all():
+        return vertices, faces
     return vertices[kept], (np.cumsum(kept) - 1)[faces[kept[faces[:, 0]]]]

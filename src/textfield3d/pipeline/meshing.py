@@ -1,8 +1,9 @@
 """A field that holds one object becomes a closed, textured mesh."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import torch
@@ -22,9 +23,11 @@ Shape = tuple[np.ndarray, np.ndarray]  # vertices and faces
 
 _LEAST_LEVEL_TEXTURE = 128
 _FINE_CELLS, _DRAFT_CELLS = 80, 48
-_COARSER_CELLS = (48, 28, 16, 8, 4)  # for a surface with more holes or pieces than the face budget can hold
+_FINEST_CELLS, _MOST_REFINED_FACES = 256, 1_000_000  # how far the grid is refined for a large face budget
+_PALETTE_DETAIL, _FREE_DETAIL = 1 / 64, 1 / 256  # of the cube: a cell of the stem's planes, and of the paper's
 _POINTS_IN_CACHE = 8192
 _SHARPENING_REACH = 0.008  # of the cube
+_SHARPENED_FACES = (1000, 4000)  # The reach grows from nothing over these. A coarse mesh has no ripples, and shrinks.
 _DIGEST = np.sqrt([2, 3, 5])  # Equal products with this are equal normals.
 
 
@@ -36,7 +39,7 @@ def build_mesh(field: Field, face_budget: int, texture_size: int, size: float = 
 @torch.no_grad()
 def build_levels(field: Field, face_budget: int, texture_size: int, size: float, count: int) -> list[Mesh]:
     """That mesh, and more in its frame, each with half the faces and half the texture's side of the one before."""
-    surface, shapes = cache(partial(_surface, field)), []
+    surface, shapes = _dense_surface(field, face_budget), []
     for _ in range(count):
         shapes.append(_simplified(field, surface, face_budget))
         face_budget = max(len(shapes[-1][1]) // 2, 12)
@@ -47,19 +50,27 @@ def build_levels(field: Field, face_budget: int, texture_size: int, size: float,
     return [replace(mesh, vertices=(mesh.vertices - origin) * scale) for mesh in meshes]
 
 
-def _simplified(field: Field, surface: Callable[[int], Shape], face_budget: int) -> Shape:
-    finest = field.grid_cells or _FINE_CELLS
-    for cells in (finest, *(cells for cells in _COARSER_CELLS if cells < finest)):
-        # Decimation can shrink a small piece to a speck.
-        vertices, faces = without_specks(*decimate(*surface(cells), face_budget))
-        if len(faces) <= face_budget:
-            break
-    return vertices if field.grid_cells else sharpen(vertices, faces, _SHARPENING_REACH), faces
+def _simplified(field: Field, surface: Shape, face_budget: int) -> Shape:
+    vertices, faces = decimate(*surface, face_budget)
+    reach = 0.0 if field.grid_cells else float(np.interp(len(faces), _SHARPENED_FACES, (0, _SHARPENING_REACH)))
+    return sharpen(vertices, faces, reach) if reach else vertices, faces
+
+
+def _dense_surface(field: Field, face_budget: int) -> Shape:
+    """A surface with more faces than the budget, if the limits allow. A field learned on a grid has only that one."""
+    cells, wanted = field.grid_cells or _FINE_CELLS, min(face_budget, _MOST_REFINED_FACES)
+    surface = _surface(field, cells)
+    while not field.grid_cells and len(surface[1]) < wanted and cells < _FINEST_CELLS:
+        # The faces go with the square of the cells. A tenth more than is needed makes a further try rare.
+        cells = min(2 * math.ceil(cells / 2 * math.sqrt(1.1 * wanted / len(surface[1]))), _FINEST_CELLS)
+        surface = _surface(field, cells)
+    return surface
 
 
 def _textured(field: Field, vertices: np.ndarray, faces: np.ndarray, texture_size: int) -> Mesh:
     atlas = unwrap(vertices, faces, texture_size)
-    pixels = bake(atlas, vertices[atlas.source] / _scale(field), lambda points: _read(field, field.colour, points))
+    detail = _FREE_DETAIL if field.grid_cells else _PALETTE_DETAIL
+    pixels = bake(atlas, vertices[atlas.source] / _scale(field), partial(_read, field, field.colour), detail)
     texture = Texture(pixels, ("clamp", "clamp"))
     # A vertex of the atlas becomes one for each normal that its corners have.
     corners, normals = atlas.faces.ravel(), corner_normals(vertices, faces).reshape(-1, 3)
@@ -78,14 +89,11 @@ def draft_mesh(field: Field) -> Mesh:
 
 
 def _surface(field: Field, cells: int) -> Shape:
-    if field.grid_cells:
-        surfaces = extract_surfaces(field.shape, 1, cells, field.scale.device).surfaces
-        vertices, faces = (
-            tensor.T.contiguous().cpu().numpy() for tensor in (surfaces.vertices.double(), surfaces.faces)
-        )
-    else:
-        vertices, faces = extract_surface(lambda points: _read(field, field.shape, points)[:, 0], cells)
-    return without_specks(vertices * _scale(field), faces)  # Scaling can shrink a small piece to a speck too.
+    if not field.grid_cells:
+        return extract_surface(lambda points: _read(field, field.shape, points)[:, 0], cells, _scale(field))
+    surfaces = extract_surfaces(field.shape, 1, cells, field.scale.device).surfaces
+    vertices, faces = (tensor.T.contiguous().cpu().numpy() for tensor in (surfaces.vertices.double(), surfaces.faces))
+    return without_specks(vertices * _scale(field), faces)
 
 
 def _scale(field: Field) -> np.ndarray:
