@@ -10,6 +10,7 @@ import trimesh
 
 from textfield3d.geometry.colour import to_srgb
 from textfield3d.geometry.mesh import Mesh, area_vectors
+from textfield3d.geometry.tetrahedra import triangulate, zero_crossings
 from textfield3d.training.settings import resolve_settings
 
 ROOT = Path(__file__).parents[1]
@@ -61,6 +62,11 @@ def surface_colours(mesh, count=2000):
     random, areas = np.random.default_rng(0), np.linalg.norm(area_vectors(mesh.vertices, mesh.faces), axis=1)
     place = random.choice(len(areas), count, p=areas / areas.sum()), random.dirichlet(np.ones(3), count)
     return mesh.interpolate(mesh.vertices, *place), to_srgb(mesh.albedo(*place))
+
+
+def marching_tetrahedra(sdf):
+    edges, faces = triangulate(sdf < 0)
+    return zero_crossings(np.stack(np.unravel_index(edges.T, sdf.shape)), sdf.ravel()[edges.T]).T, faces
 
 
 def ball(radius, centre=(0, 0, 0)):

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 import trimesh
-from helpers import as_mesh, assert_closed, ball, box
+from helpers import as_mesh, assert_closed, ball, box, marching_tetrahedra
 
 from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.colour import to_linear, to_srgb
+from textfield3d.geometry.cubes import marching_cubes
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.rasteriser import rasterise
 from textfield3d.geometry.solid import MIN_THICKNESS, Solid
 from textfield3d.geometry.surface import extract_surface
-from textfield3d.geometry.tetrahedra import marching_tetrahedra
 from textfield3d.geometry.views import render
 
 
@@ -58,7 +58,9 @@ def test_render_frames_any_scale_on_white():
 @pytest.mark.parametrize("seed", range(5))
 def test_any_field_gives_a_closed_surface(seed):
     random = np.random.default_rng(seed)
-    assert_closed(*marching_tetrahedra(np.pad(random.standard_normal((5, 6, 7)).round(1), 1, constant_values=1)))
+    grid = np.pad(random.standard_normal((15, 16, 17)).round(1), 1, constant_values=1)  # It has every pattern.
+    assert_closed(*marching_cubes(grid))
+    assert_closed(*marching_tetrahedra(grid))
 
 
 def test_sphere_is_read_only_near_its_surface():

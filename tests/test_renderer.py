@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 import trimesh
-from helpers import assert_closed
+from helpers import assert_closed, marching_tetrahedra
 from torch.nn.functional import avg_pool2d, binary_cross_entropy_with_logits
 
 from textfield3d.geometry.batch import Surfaces
 from textfield3d.geometry.camera import training_camera
 from textfield3d.geometry.dmtet import extract_surfaces
 from textfield3d.geometry.renderer import draw
-from textfield3d.geometry.tetrahedra import marching_tetrahedra, triangulate
+from textfield3d.geometry.tetrahedra import triangulate
 from textfield3d.geometry.visibility import find_visible_reference
 
 CPU = torch.device("cpu")

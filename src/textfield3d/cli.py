@@ -143,7 +143,7 @@ def generate(
 
     loaded = load(model, device)
     look = loaded.see(photo) if photo else None
-    singles = ((destination.finish(destination.write(loaded.make(one, look))), True) for one in planned)
+    singles = ((destination.finish(destination.write(asset)), True) for asset in loaded.make_all(planned, look))
     for made, is_new in batch.run(loaded, look) if batch else singles:
         files = ", ".join(filter(None, map(made.get, ("path", *PREVIEWS))))
         facts = f"seed {made['seed']}, {made['faces']:,} faces{'' if is_new else ', made earlier'}"

@@ -1,20 +1,28 @@
 """PNG files and contact sheets."""
 
-import io
+import struct
 import textwrap
 import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from zlib_ng import zlib_ng
 
 _LABEL_HEIGHT = 32
+_LESS_ROW_ABOVE = 2  # PNG's filter
 
 
 def encode_png(pixels: np.ndarray) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG", compress_level=1)  # The default takes three times as long.
-    return file.getvalue()
+    """Of [H, W, 3] uint8. Pillow tries every filter on every row, and takes five times as long."""
+    height, width, _ = pixels.shape
+    rows, filtered = pixels.reshape(height, -1), np.empty((height, 1 + 3 * width), np.uint8)
+    filtered[:, 0], filtered[0, 1:] = _LESS_ROW_ABOVE, rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # 8-bit RGB
+    chunks = b"IHDR" + header, b"IDAT" + zlib_ng.compress(filtered.data, 2), b"IEND"
+    framed = (struct.pack(">I", len(one) - 4) + one + struct.pack(">I", zlib_ng.crc32(one)) for one in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def unaccented(text: str) -> str:

@@ -5,7 +5,8 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
+from itertools import chain, islice
 from typing import TypeVar
 
 import torch
@@ -16,7 +17,7 @@ T = TypeVar("T")
 def in_ranges(work: Callable[[int, int], object], count: int, least: int) -> None:
     """Call `work(start, stop)` on ranges that cover `count`, all at once. Each starts at a multiple of `least`."""
     step = least * max(-(-count // (least * torch.get_num_threads())), 1)
-    together(*(lambda start=start: work(start, min(start + step, count)) for start in range(0, count, step)))  # type: ignore[misc]
+    together(*(partial(work, start, min(start + step, count)) for start in range(0, count, step)))
 
 
 def together(*jobs: Callable[[], T]) -> list[T]:
@@ -29,10 +30,14 @@ def together(*jobs: Callable[[], T]) -> list[T]:
 
 def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Each job's result, with a job on each core. That gets more done than all the cores on each job in turn."""
-    cores, started = torch.get_num_threads(), deque[Future[T]]()
+    jobs, cores, started = iter(jobs), torch.get_num_threads(), deque[Future[T]]()
+    first = list(islice(jobs, 2))
+    if cores == 1 or len(first) < 2:
+        yield from (job() for job in chain(first, jobs))
+        return
     pool = ThreadPoolExecutor(cores, initializer=_use_one_thread)
     try:
-        for job in jobs:
+        for job in chain(first, jobs):
             started.append(pool.submit(job))
             if len(started) > cores:
                 yield started.popleft().result()

@@ -7,8 +7,8 @@ from scipy.ndimage import binary_dilation, label
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from textfield3d.geometry.cubes import marching_cubes
 from textfield3d.geometry.mesh import area_vectors
-from textfield3d.geometry.tetrahedra import marching_tetrahedra
 
 _MIN_VOLUME = 0.0005  # of the cube: about a fishing rod
 MIN_PIECE = 0.04  # of the largest piece's area
@@ -40,7 +40,7 @@ def extract_surface(
     grid -= _mending(grid)
     for axis in range(3):
         np.moveaxis(grid, axis, 0)[[0, -1]] = 1 / cells
-    vertices, faces = marching_tetrahedra(grid)
+    vertices, faces = marching_cubes(grid)
     return without_specks((vertices / cells - 0.5) * scale, faces)
 
 

@@ -6,11 +6,15 @@ Corner c of a cube is at (c >> 2, c >> 1, c) & 1.
 """
 
 import itertools
+from functools import cache
 
 import numpy as np
 from numba import njit
 
 from textfield3d.geometry.colour import Array
+
+# For each of a cube's 256 sign patterns: its triangles [T, 3, 2], as pairs of corners, and how many there are.
+Table = tuple[np.ndarray, np.ndarray]
 
 CORNERS = np.array(list(itertools.product((0, 1), repeat=3)))
 _MIN_FRACTION = 0.01  # Keeping vertices off the nodes keeps triangles from having no area.
@@ -24,21 +28,14 @@ def crossed_cells(inside: np.ndarray) -> np.ndarray:
     return some & ~every
 
 
-def marching_tetrahedra(sdf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Vertices [V, 3] and faces [F, 3] of the zero level of `sdf` [X, Y, Z], in units of cells.
+def triangulate(inside: np.ndarray, table: Table | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The crossed edges [V, 2] of the grid `inside` [X, Y, Z] as pairs of nodes, and faces [F, 3] that index them.
 
-    Only crossed cubes are visited, and only their nodes' values matter.
+    Another `table` cuts the cubes in another way.
     """
-    edges, faces = triangulate(sdf < 0)
-    ends = np.stack(np.unravel_index(edges.T, sdf.shape)).astype(np.float64)
-    return zero_crossings(ends, sdf.ravel()[edges.T]).T.copy(), faces
-
-
-def triangulate(inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The crossed edges [V, 2] of the grid `inside` [X, Y, Z] as pairs of nodes, and faces [F, 3] that index them."""
     cells = np.ravel_multi_index(np.nonzero(crossed_cells(inside)), inside.shape)
     steps = np.ravel_multi_index(tuple(CORNERS.T), inside.shape)
-    return _triangulate(inside.ravel(), cells, steps, _TRIANGLES, _COUNTS)
+    return _triangulate(inside.ravel(), cells, steps, *(table or _table()))
 
 
 def zero_crossings(ends: Array, values: Array) -> Array:
@@ -47,8 +44,8 @@ def zero_crossings(ends: Array, values: Array) -> Array:
     return ends[:, 0] + fraction * (ends[:, 1] - ends[:, 0])
 
 
-def _derive_table() -> tuple[np.ndarray, np.ndarray]:
-    """For each of a cube's 256 sign patterns: its triangles [12, 3, 2], as pairs of corners, and how many there are."""
+@cache
+def _table() -> Table:
     triangles, counts = np.zeros((256, 12, 3, 2), np.int64), np.zeros(256, np.int64)
     patterns = np.arange(256)
     for first, second, _ in itertools.permutations((4, 2, 1)):
@@ -64,9 +61,6 @@ def _derive_table() -> tuple[np.ndarray, np.ndarray]:
                     triangles[matching, counts[matching]] = np.sort(triangle if outwards else triangle[::-1], axis=1)
                     counts[matching] += 1
     return triangles, counts
-
-
-_TRIANGLES, _COUNTS = _derive_table()
 
 
 @njit(cache=True, nogil=True)

@@ -1,6 +1,7 @@
 """Making all that a prompt file asks for, once, however often the job is started."""
 
 import hashlib
+import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -26,6 +27,14 @@ class _Job(NamedTuple):
     def planned(self, drawn_seed: int | None) -> list[list[Request]]:
         arguments: dict[str, Any] = {"seed": drawn_seed, **self.arguments}
         return plan(**arguments)
+
+
+class _Item(NamedTuple):
+    id: str
+    line: int
+    row_seed: int
+    candidates: list[Request]
+    made: Made | None  # by an earlier run
 
 
 class Batch:
@@ -56,22 +65,27 @@ class Batch:
 
     def run(self, model: "Model", look: "Look | None") -> Iterator[tuple[Made, bool]]:
         """Each asset, and whether it is new."""
+        items, ahead = itertools.tee(self._items(model.source["model_digest"]))
+        assets = model.make_all((item.candidates for item in ahead if not item.made), look)
+        for item in items:
+            if not (made := item.made):
+                made = self.destination.write(next(assets), self.jobs[item.line].format)
+                self.manifest.add(item.id, item.line, item.row_seed, made)
+            yield self.destination.finish(made), not item.made
+
+    def _items(self, model_digest: str) -> Iterator[_Item]:
         seen: Counter[str] = Counter()
+        stem = "" if self.destination.is_folder else self.destination.path.stem
         for line, job in self.jobs.items():
             ids = []
             for candidates in job.planned(0):
                 wish = candidates[0].record(), len(candidates), "seed" in job.arguments, job.format.name
-                stem = "" if self.destination.is_folder else self.destination.path.stem
-                key = hashlib.sha256(json.dumps([wish, stem, model.source["model_digest"]]).encode()).hexdigest()[:16]
+                key = hashlib.sha256(json.dumps([wish, stem, model_digest]).encode()).hexdigest()[:16]
                 seen[key] += 1  # A row that is there twice is wanted twice.
                 ids.append(f"{key}-{seen[key]}")
             planned = job.planned(self.manifest.row_seed(ids))
             for id, candidates in zip(ids, planned, strict=True):
-                made = earlier = self.manifest.find(id)
-                if not made:
-                    made = self.destination.write(model.make(candidates, look), job.format)
-                    self.manifest.add(id, line, planned[0][0].seed, made)
-                yield self.destination.finish(made), not earlier
+                yield _Item(id, line, planned[0][0].seed, candidates, self.manifest.find(id))
 
 
 def _job(row: dict[str, Any], shared: dict[str, Any], usual: Format) -> _Job:

@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Unpack, overload
 
 import torch
@@ -23,6 +24,7 @@ from textfield3d.pipeline.meshing import build_levels, draft_mesh
 from textfield3d.pipeline.photo import digest, read_photo
 from textfield3d.pipeline.request import Options, Request, plan
 from textfield3d.pipeline.subject import read_subject
+from textfield3d.threads import in_order
 
 ImageSource = str | os.PathLike[str] | Image.Image
 
@@ -83,8 +85,12 @@ class Model:
         photo = None if image is None else read_photo(image)
         planned = plan(prompt, digest(photo) if photo else None, 1 if count is None else count, **options)
         look = self.see(photo) if photo else None
-        assets = [self.make(candidates, look) for candidates in planned]
+        assets = list(self.make_all(planned, look))
         return assets[0] if count is None else assets
+
+    def make_all(self, planned: Iterable[Sequence[Request]], look: Look | None = None) -> Iterator[Asset]:
+        """`make` for each, several at a time."""
+        return in_order(partial(self.make, candidates, look) for candidates in planned)
 
     def make(self, candidates: Sequence[Request], look: Look | None = None) -> Asset:
         """The best of `candidates`, which share a prompt and a picture. Only the winner of the drafts is finished."""
@@ -101,7 +107,9 @@ class Model:
             wanted = torch.stack([*texts.values(), *(look.embeddings.cpu() if look else [])]).sum(0)
             return float(self.encoder.embed_images([render(draft_mesh(field(request)))])[0] @ wanted)
 
-        best = max(candidates, key=likeness) if len(candidates) > 1 else best
+        if len(candidates) > 1:
+            scores = list(in_order(partial(likeness, request) for request in candidates))
+            best = candidates[scores.index(max(scores))]
         # Words beside a picture need not name a thing.
         doubts = [self._doubt(prompt, text) for prompt, text in texts.items() if not look or prompt == best.blend]
         made = field(best)
