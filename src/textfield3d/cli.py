@@ -1,5 +1,7 @@
 """The command line: arguments and display. Commands import what they need when they run."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -295,6 +297,9 @@ def _say(line: str, file: TextIO | None = None) -> None:
 
 
 def main() -> None:
+    # Searching the libraries' half a million objects for cycles, as they are imported and at exit, costs half a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot carry every prompt's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
