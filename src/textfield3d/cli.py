@@ -239,6 +239,26 @@ def evaluate(
     _say(f"Report and sheets: {output}")
 
 
+@app.command()
+def serve(
+    model: ModelOption = None,
+    port: Annotated[int, Option(min=0, max=65535, help="With 0, any free port.")] = 7860,
+    host: Annotated[str, Option(help="The address to listen on. Any but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="TEXTFIELD3D_TOKEN", help="A secret that every client must give.")
+    ] = None,
+    device: DeviceOption = "cpu",
+) -> None:
+    """Start the studio page and the HTTP API."""
+    from textfield3d import extras
+
+    extras.require("studio", "serve")
+
+    from textfield3d.server.serve import serve
+
+    serve(model, device, host, port, token, _say)
+
+
 def _show_summary(summary: "Summary") -> None:
     for file, cause in summary.skipped.items():
         _say(f"skipped {file}: {cause}", sys.stderr)

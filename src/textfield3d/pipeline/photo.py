@@ -7,6 +7,9 @@ import os
 import re
 import warnings
 import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import IO
 
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
@@ -43,20 +46,26 @@ _UPRIGHT = {
 }
 
 
-def read_photo(source: str | os.PathLike | Image.Image) -> Image.Image:
+def read_photo(source: str | os.PathLike | bytes | IO[bytes] | Image.Image) -> Image.Image:
     """An upright 8-bit sRGB copy, at most `LONGEST_SIDE` long: RGBA if it has real transparency, and else RGB."""
+    read: Callable[[], Image.Image]
     if isinstance(source, Image.Image):
-        name = os.fsdecode(getattr(source, "filename", "") or "the image")
+        name, read = os.fsdecode(getattr(source, "filename", "") or "the image"), partial(_decoded, source)
     elif isinstance(source, str | os.PathLike):
-        name = os.fsdecode(source)
+        name, read = os.fsdecode(source), partial(_read_path, os.fsdecode(source))
+    elif isinstance(source, bytes):
+        name, read = "the image", partial(_read_file, io.BytesIO(source))
+    elif hasattr(source, "read"):
+        name, read = "the image", lambda: _read_file(io.BytesIO(source.read()))
     else:
-        raise TextField3DError(f"the image must be a path or a PIL image, not {type(source).__name__}")
+        kind = type(source).__name__
+        raise TextField3DError(f"the image must be bytes, a binary file, a path or a PIL image, not {kind}")
     if not name:
         raise TextField3DError("the image's path is empty")
     try:
         # Pillow warns about damaged metadata, and about sizes that are within our own limit.
         with warnings.catch_warnings(action="ignore"):
-            return _decoded(source) if isinstance(source, Image.Image) else _read_file(name)
+            return read()
     except Exception as error:  # Decoders raise anything from SyntaxError to struct.error.
         raise TextField3DError(f"cannot read {name if name.isprintable() else repr(name)}: {_cause(error)}") from error
 
@@ -74,21 +83,25 @@ def _cause(error: Exception) -> str:
     return f"{_DAMAGED} ({reason(error)})"
 
 
-def _read_file(name: str) -> Image.Image:
+def _read_path(name: str) -> Image.Image:
     path = os.path.expanduser(name)
     if re.match(r"(https?|ftp|file):/|\w{2,}://|data:", name, re.IGNORECASE) and not os.path.exists(path):
         raise TextField3DError("it is a URL; download the picture and give its path")
     if os.path.isdir(path):
         raise TextField3DError("it is a folder, not a picture")
     with open(path, "rb") as file:
-        start = file.peek()
-        Image.init()
-        try:
-            image = Image.open(file, formats=[known for known in _FORMATS if known in Image.OPEN])
-        except UnidentifiedImageError:
-            causes = (cause for signature, cause in _SIGNATURES.items() if re.match(signature, start, re.DOTALL))
-            raise TextField3DError(next(causes, f"it is not a picture in a known format; {_SAVE_AGAIN}")) from None
-        return _decoded(image, draft=True)
+        return _read_file(file)
+
+
+def _read_file(file: io.BufferedReader | io.BytesIO) -> Image.Image:
+    start = file.getvalue()[: io.DEFAULT_BUFFER_SIZE] if isinstance(file, io.BytesIO) else file.peek()
+    Image.init()
+    try:
+        image = Image.open(file, formats=[known for known in _FORMATS if known in Image.OPEN])
+    except UnidentifiedImageError:
+        causes = (cause for signature, cause in _SIGNATURES.items() if re.match(signature, start, re.DOTALL))
+        raise TextField3DError(next(causes, f"it is not a picture in a known format; {_SAVE_AGAIN}")) from None
+    return _decoded(image, draft=True)
 
 
 def _decoded(image: Image.Image, draft: bool = False) -> Image.Image:

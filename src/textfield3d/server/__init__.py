@@ -1,0 +1,1 @@
+"""The studio page and the HTTP API."""
