@@ -95,6 +95,13 @@ def test_several_files_come_as_an_archive(client):
     assert {"cask.obj", "cask.mtl"} < set(zipfile.ZipFile(io.BytesIO(reply.content)).namelist())
 
 
+@pytest.mark.parametrize("format", ["ply", "stl", "usdz", "urdf", "mjcf"])
+def test_the_other_formats_are_pythons_too(client, model, format):
+    options = {**SMALL, "collider_parts": 1, "mass": 2}
+    reply, expected = generate(client, format=format, **options), model.generate("a barrel", **options).download(format)
+    assert (reply.headers["Content-Type"], reply.content) == expected[1:]
+
+
 def test_a_picture_is_the_same_however_it_comes(client, model, photo, tmp_path):
     (path := tmp_path / "chair.jpg").write_bytes(photo)
     assert read_photo(photo).tobytes() == read_photo(io.BytesIO(photo)).tobytes() == read_photo(path).tobytes()
@@ -315,4 +322,4 @@ def test_the_command_serves_and_stops_cleanly(model, tmp_path):
             server.send_signal(signal.SIGTERM)
         assert server.communicate(timeout=60) == ("", "")
     assert server.returncode == 0
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() or not path.name.startswith("torch")]

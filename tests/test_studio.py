@@ -122,4 +122,8 @@ def test_the_api_docs_need_no_internet(visit):
     with visit(800, 600) as page:
         page.goto("/docs")
         page.get_by_text("/api/generate").click()
-        expect(page.get_by_text("X-Nearest-Known")).to_be_visible()
+        page.get_by_text("Try it out").click()
+        page.get_by_label("Request content type").select_option("multipart/form-data")
+        page.get_by_placeholder("prompt").fill("a cup")
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text("x-faces")

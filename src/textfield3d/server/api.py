@@ -74,7 +74,7 @@ def _described(media_types: list[str]) -> dict[str, Any]:
     """FastAPI would read a body that it knew of before the queue had room for it, so it is told only here."""
     schema = Body.model_json_schema()
     # Swagger's form would otherwise send a made-up value in every field.
-    blank = {name: {**field["anyOf"][0], "default": ""} for name, field in schema["properties"].items()}
+    blank = {name: {"type": "string", "default": ""} for name in schema["properties"]}
     bodies = {
         JSON: {"schema": schema, "example": {"prompt": "a red armchair", "seed": 0}},
         FORM: {"schema": {"type": "object", "properties": blank | {"image": _FILE}}},

@@ -58,8 +58,6 @@ class Guard:
         self.names = {name.lower() for name in ("localhost", host, *([machine, f"{machine}.local"] if token else []))}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self.app(scope, receive, send)
         received = 0
 
         async def counted() -> Message:

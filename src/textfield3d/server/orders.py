@@ -50,7 +50,7 @@ async def read_order(request: Request) -> AsyncIterator[Order]:
                 order = await (_from_json if kind == JSON else _from_form)(request, file)
         except TimeoutError:
             raise HTTPException(408, f"the body did not arrive within {_SECONDS_TO_ARRIVE} s") from None
-        first = plan(order.prompt, order.picture and "unread", **order.options)[0][0]
+        first = plan(order.prompt, "unread" if order.picture else None, **order.options)[0][0]
         find_format(order.format).check(first.lods, first.collider)
         yield order
 

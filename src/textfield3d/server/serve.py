@@ -1,5 +1,6 @@
 """Starting and stopping. The slow imports wait until the address is known to be good."""
 
+import os
 import re
 import signal
 import socket
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from ipaddress import ip_address
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from textfield3d.errors import TextField3DError, reason
@@ -25,7 +27,9 @@ def serve(model: str | None, device: str, host: str, port: int, token: str | Non
     a signal can cut its loading short.
     """
     _on_signal(signal.default_int_handler)
-    with suppress(KeyboardInterrupt), listen(host, port, token) as listener:
+    with suppress(KeyboardInterrupt), listen(host, port, token) as listener, TemporaryDirectory() as scratch:
+        os.environ["GRADIO_TEMP_DIR"] = scratch  # Gradio makes folders there, though it is never given a file.
+
         from textfield3d.pipeline.model import load
         from textfield3d.server.jobs import warm_up
         from textfield3d.server.worker import Worker
@@ -68,7 +72,12 @@ def answering(listener: socket.socket, worker: "Worker", host: str, token: str |
 
     app = Guard(mount_page(create_api(worker)), host, token)
     config = uvicorn.Config(
-        app, ws="none", log_level="error", access_log=False, timeout_graceful_shutdown=_SECONDS_FOR_LAST_REPLIES
+        app,
+        lifespan="off",  # It would only start Gradio's queue, which the page does not use, and which polls.
+        ws="none",
+        log_level="error",
+        access_log=False,
+        timeout_graceful_shutdown=_SECONDS_FOR_LAST_REPLIES,
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],))

@@ -5,6 +5,7 @@ window.studio = (() => {
   const SETTLE_MS = 150; // A slider that is being dragged asks for nothing.
   const CAMERA_DEGREES = [60, 68]; // as the thumbnails
   const VIEWER_FOV = 0.8; // radians, from top to bottom
+  const VIEWER_LEAST_METRES = 0.2; // Its camera comes no nearer than 0.1 m.
   const UNCHANGED = { __type__: "update" };
 
   let picture = null; // the file, as its owner saved it
@@ -106,11 +107,12 @@ window.studio = (() => {
     if (!chosen) return UNCHANGED;
     const signal = restart("show");
     const asked = { ...chosen, ...settings };
+    const enlarged = asked.size > 0 ? Math.max(1, VIEWER_LEAST_METRES / asked.size) : 1;
     report("Making the mesh", "busy");
     try {
       await pause(SETTLE_MS);
-      const made = await post("generate", asked, signal);
-      const sides = made.fact("Dimensions").map((side) => Number(side.toPrecision(3)));
+      const made = await post("generate", { ...asked, size: asked.size && asked.size * enlarged }, signal);
+      const sides = made.fact("Dimensions").map((side) => Number((side / enlarged).toPrecision(3)));
       const seeds = `seed ${asked.seed} · texture seed ${asked.texture_seed}`;
       say("#caption b", [asked.image?.name, asked.prompt?.trim()].filter(Boolean).join(" · "));
       say("#caption span", `${made.fact("Faces").toLocaleString("en")} faces · ${sides.join(" × ")} m · ${seeds}`);
@@ -119,7 +121,7 @@ window.studio = (() => {
       URL.revokeObjectURL(shownUrl);
       shownUrl = made.url;
       const value = { path: made.name, url: made.url, meta: { _type: "gradio.FileData" } };
-      return { ...UNCHANGED, value, camera_position: [...CAMERA_DEGREES, distance(sides)] };
+      return { ...UNCHANGED, value, camera_position: [...CAMERA_DEGREES, distance(sides) * enlarged] };
     } catch (error) {
       if (!signal.aborted) report(error.message, "failed");
       return UNCHANGED;

@@ -11,7 +11,9 @@ from queue import Empty, SimpleQueue
 from fastapi import HTTPException, Request, Response
 from starlette.requests import ClientDisconnect
 
+from textfield3d.errors import TextField3DError
 from textfield3d.pipeline.model import Model
+from textfield3d.server.guard import refusal
 
 PLACES = 32  # for requests that are arriving, waiting or being made
 
@@ -66,9 +68,10 @@ class Worker:
             return
         start = time.monotonic()
         try:
-            if self._stopping:
-                raise HTTPException(503, "the server is stopping")
-            future.set_result(job(self.model))
+            future.set_result(refusal(503, "the server is stopping") if self._stopping else job(self.model))
+        except TextField3DError as error:
+            # In the future, its traceback would be part of a cycle, and keep a half-decoded picture until a collection.
+            future.set_result(refusal(400, str(error)))
         except Exception as error:
             future.set_exception(error)
         self._job_seconds += (time.monotonic() - start - self._job_seconds) / 8
