@@ -52,6 +52,7 @@ def overhead(client: httpx.Client, server: psutil.Process, calls: int) -> None:
         print(f"| Warm call by {name}, median of {calls} | {statistics.median(each):.3f} s, on {cores:.2f} cores |")
     ratio = statistics.median(over / direct for over, direct in zip(times["HTTP"], times["Python"], strict=True))
     print(f"| HTTP's overhead, median of pairs | {ratio - 1:+.1%} |")
+    print(f"| The server's processor time, against Python's | {processor['HTTP'] / processor['Python'] - 1:+.1%} |")
     print(f"| Pairs with the same bytes | {equal} of {calls} |")
 
 

@@ -99,7 +99,7 @@ window.studio = (() => {
   function distance(sides) {
     const { clientWidth, clientHeight } = find("#viewer");
     const halfAngle = Math.atan(Math.tan(VIEWER_FOV / 2) * Math.min(1, clientWidth / clientHeight));
-    return Math.hypot(...sides) / 2 / Math.sin(halfAngle);
+    return (0.55 * Math.hypot(...sides)) / Math.sin(halfAngle);
   }
 
   // The update for the viewer.
