@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from textfield3d.errors import TextField3DError
 
-_MODULES = {"physics": ("coacd",), "studio": ("fastapi", "gradio", "uvicorn"), "usd": ("pxr",)}
+_MODULES = {"physics": ("coacd",), "studio": ("fastapi", "fastapi_offline", "gradio", "uvicorn"), "usd": ("pxr",)}
 
 
 def require(extra: str, feature: str) -> None:

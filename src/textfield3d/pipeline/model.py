@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Unpack, overload
+from typing import IO, Unpack, overload
 
 import torch
 from PIL import Image
@@ -26,7 +26,7 @@ from textfield3d.pipeline.request import Options, Request, plan
 from textfield3d.pipeline.subject import read_subject
 from textfield3d.threads import in_order
 
-ImageSource = str | os.PathLike[str] | Image.Image
+ImageSource = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image
 
 
 def load(model: str | os.PathLike[str] | None = None, device: str = "cpu") -> "Model":
@@ -71,7 +71,7 @@ class Model:
     ) -> Asset | list[Asset]:
         """An asset for `prompt`, `image` or both; or, given a `count`, a list with seeds counting up from `seed`.
 
-        `image` is a path or a PIL image, and `camera` its azimuth and elevation in degrees, if they are known.
+        `image` is a path, bytes or a PIL image, and `camera` its azimuth and elevation in degrees, if they are known.
         Without a `seed` one is drawn, and `asset.request.seed` tells which. `texture_seed` changes only the colours.
         `faces` is the most triangles, `texture_size` is in pixels, and `size` is the longest side in metres.
         With `best_of`, each asset is the one of that many seeds whose picture the encoder finds nearest the request.
