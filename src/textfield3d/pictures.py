@@ -10,16 +10,16 @@ from PIL import Image, ImageDraw, ImageFont
 from zlib_ng import zlib_ng
 
 _LABEL_HEIGHT = 32
-_LESS_ROW_ABOVE = 2  # PNG's filter
+_LESS_ROW_ABOVE, _KINDS = 2, {3: 2, 4: 6}  # PNG's numbers for a filter, and for RGB and RGBA
 
 
 def encode_png(pixels: np.ndarray) -> bytes:
-    """Of [H, W, 3] uint8. Pillow tries every filter on every row, and takes five times as long."""
-    height, width, _ = pixels.shape
-    rows, filtered = pixels.reshape(height, -1), np.empty((height, 1 + 3 * width), np.uint8)
+    """Of [H, W, 3 or 4] uint8. Pillow tries every filter on every row, and takes five times as long."""
+    height, width, channels = pixels.shape
+    rows, filtered = pixels.reshape(height, -1), np.empty((height, 1 + channels * width), np.uint8)
     filtered[:, 0], filtered[0, 1:] = _LESS_ROW_ABOVE, rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
-    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # 8-bit RGB
+    header = struct.pack(">IIBBBBB", width, height, 8, _KINDS[channels], 0, 0, 0)
     chunks = b"IHDR" + header, b"IDAT" + zlib_ng.compress(filtered.data, 2), b"IEND"
     framed = (struct.pack(">I", len(one) - 4) + one + struct.pack(">I", zlib_ng.crc32(one)) for one in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

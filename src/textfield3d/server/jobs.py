@@ -56,7 +56,7 @@ def fulfil(order: Order, encode: Encode, model: Model) -> Response:
 
 def thumbnail(asset: Asset, _: str = "") -> Download:
     (picture,) = cut_outs(asset.mesh, [Camera(elevation_degrees=22, ambient=0.4)])
-    return Download(f"{asset.file_stem}.png", "image/png", encode_png(np.asarray(picture)))
+    return Download(f"{asset.file_stem()}.png", "image/png", encode_png(np.asarray(picture)))
 
 
 def warm_up(model: Model) -> None:
