@@ -76,7 +76,6 @@ def silhouette_iou(mesh: Mesh, reference: Mesh) -> float:
 
 
 def check(mesh: Mesh, budget: int) -> dict[str, bool]:
-    """`mesh` comes from a file, so its positions are float32."""
     solid, corners = trimesh.Trimesh(*mesh.welded(), process=False), mesh.uvs[mesh.faces]
     return {
         "Closed, welded at equal float32 positions": solid.is_watertight,

@@ -13,7 +13,7 @@ from textfield3d.export.cover import cover
 from textfield3d.export.unwrap import Atlas
 from textfield3d.geometry.colour import to_bytes
 
-_TOLERANCE = 0.08  # the most that colours may differ, in levels of 255, times the distance between them
+_TOLERANCE = 5  # of 255: how far colours a detail apart may differ. Nearer ones may differ more, as the blend is surer.
 _STEPS = (16, 8, 4, 2, 1)
 _TEXELS_AT_ONCE = 1 << 20
 
@@ -76,7 +76,7 @@ def _interpolate(
                         pixels[down, left, c],
                         pixels[down, right, c],
                     )
-                    settled &= (max(a, b, d, e) - min(a, b, d, e)) * span <= _TOLERANCE
+                    settled &= (max(a, b, d, e) - min(a, b, d, e)) * span <= _TOLERANCE * detail
                     pixels[y, x, c] = (a + b + d + e + 2) >> 2
             if not settled:
                 unknown[count] = y * size + x

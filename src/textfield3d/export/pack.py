@@ -12,13 +12,15 @@ from textfield3d.export.cover import cover
 
 _LEAST_CELLS = 256
 _EXPECTED_FILL = 0.8  # the share of the square that charts and their margins take
-_RETRIED = (0.45, 0.58)  # When charts take this much of it, a slower try follows. Less is down to their margins.
-# For each try: the cells across a gap, the share of the square's height that will do, and the most scales to test.
-_TRIES = ((2, 0.92, 3), (4, 0.98, 4))
+_WIDER, _AMPLE = (2, 1.75, 1.5, 1.25), 0.64  # Gaps are this many times wider if charts should still use this much.
+_RETRIED = (0.45, 0.56)  # When they use this much, a slower try follows. Less is down to their margins.
+_QUICK, _THOROUGH = (0.92, 3), (0.98, 4)  # the share of the square's height that will do, and the most scales to test
 _MOST_STRETCH = 1.08  # A packing that stops short of the bottom is stretched towards it.
 
 
 class _Shapes(NamedTuple):
+    points: np.ndarray  # [W]
+    owner: np.ndarray  # [W]
     corners: np.ndarray  # [F, 3], chart by chart
     firsts: np.ndarray  # [C + 1]: each chart's first face
     boxes: np.ndarray  # [C, 2]: width and height
@@ -35,29 +37,38 @@ def pack(points: np.ndarray, owner: np.ndarray, faces: np.ndarray, outline: floa
     boxes = np.maximum.reduceat(_pairs(points), np.searchsorted(owner, numbers[:-1]))
     faces = faces[np.argsort(owner[faces[:, 0]], kind="stable")]
     order = np.argsort(-boxes.prod(1) - 0.05 * boxes[:, 0] ** 2, kind="stable")
-    shapes = _Shapes(points[faces], np.searchsorted(owner[faces[:, 0]], numbers), boxes, order)
+    shapes = _Shapes(points, owner, points[faces], np.searchsorted(owner[faces[:, 0]], numbers), boxes, order)
 
-    # Margins add an area that goes with the outline, and one for each chart's corners.
-    rim = 0.75 * gap
-    scale = np.roots([1, outline * rim, min(3 * rim**2 * len(boxes) - _EXPECTED_FILL, -0.1)]).max()
-    uvs, use = np.empty(0), 0.0
-    for gap_cells, full, tests in _TRIES:
-        cells = max(round(gap_cells / gap), _LEAST_CELLS)
-        largest = (1 - gap - 1 / cells) / boxes.max()
-        while tests > 0 or not use:
-            scale, tests = min(scale, largest), tests - 1
-            turns, offsets, rows = _arrange(shapes, scale * cells, gap / 2 * cells, cells)
-            stretch = min(cells / rows, _MOST_STRETCH)
-            if rows <= cells and scale**2 * stretch > use:
-                uvs = _pairs(scale * points * turns[owner] + offsets[owner] / cells) * (1, stretch)
-                use = scale**2 * stretch
-            if rows <= cells and (rows >= full * cells or scale == largest):
-                break
-            scale *= ((1 + full) / 2 * cells / rows) ** 0.55
-        if not _RETRIED[0] < use < _RETRIED[1]:
-            break
-        scale *= 1.03
+    cells = max(round(2 / gap), _LEAST_CELLS)
+
+    def expected_scale(gap: float, cells: int) -> float:
+        """Margins add an area that goes with the outline, and one for each chart's corners."""
+        rim = (gap + 1 / cells) / 2
+        return np.roots([1, outline * rim, min(3 * rim**2 * len(boxes) - _EXPECTED_FILL, -0.1)]).max()
+
+    # Room that is to spare goes to wider gaps, which keep charts apart in smaller mipmaps.
+    wide = next((gap * n for n in _WIDER if expected_scale(gap * n, cells) ** 2 > _AMPLE), gap)
+    uvs, use = _fit(shapes, wide, cells, expected_scale(wide, cells), *_QUICK)
+    if _RETRIED[0] < use < _RETRIED[1]:
+        again, more = _fit(shapes, gap, 2 * cells, 1.03 * use**0.5, *_THOROUGH)
+        return again if more > use else uvs
     return uvs
+
+
+def _fit(shapes: _Shapes, gap: float, cells: int, scale: float, full: float, tests: int) -> tuple[np.ndarray, float]:
+    """UVs and the share of the square that they use, at the best of the scales tested, starting with `scale`."""
+    uvs, use, largest = np.empty(0), 0.0, (1 - gap - 1 / cells) / shapes.boxes.max()
+    while tests > 0 or not use:
+        scale, tests = min(scale, largest), tests - 1
+        turns, offsets, rows = _arrange(shapes, scale * cells, gap / 2 * cells, cells)
+        stretch = min(cells / rows, _MOST_STRETCH)
+        if rows <= cells and scale**2 * stretch > use:
+            uvs = _pairs(scale * shapes.points * turns[shapes.owner] + offsets[shapes.owner] / cells) * (1, stretch)
+            use = scale**2 * stretch
+        if rows <= cells and (rows >= full * cells or scale == largest):
+            break
+        scale *= ((1 + full) / 2 * cells / rows) ** 0.55
+    return uvs, use
 
 
 def _pairs(places: np.ndarray) -> np.ndarray:
