@@ -5,6 +5,7 @@ texels, and on each finer lattice only where the one before does not settle the 
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -12,10 +13,11 @@ from numba import njit
 from textfield3d.export.cover import cover
 from textfield3d.export.unwrap import Atlas
 from textfield3d.geometry.colour import to_bytes
+from textfield3d.threads import in_order
 
 _TOLERANCE = 5  # of 255: how far colours a detail apart may differ. Nearer ones may differ more, as the blend is surer.
 _STEPS = (16, 8, 4, 2, 1)
-_TEXELS_AT_ONCE = 1 << 20
+_BAND = 256  # rows that one thread bakes at a time
 
 
 def bake(atlas: Atlas, vertices: np.ndarray, colour: Callable[[np.ndarray], np.ndarray], detail: float) -> np.ndarray:
@@ -25,21 +27,30 @@ def bake(atlas: Atlas, vertices: np.ndarray, colour: Callable[[np.ndarray], np.n
     """
     size = atlas.size
     flat, solid = atlas.uvs[atlas.faces] * size, vertices[atlas.faces]
-    face = np.full((size, size), -1, np.int32)
-    for reach in (0.5, 0.0):  # A thin face may cover no texel's centre.
-        cover(flat, reach, face)
     spans, steps = (np.linalg.norm(corners - np.roll(corners, 1, 1), axis=2) for corners in (solid, flat))
-    pitch = (spans / steps.clip(1e-9)).max(1)
-    pixels, unknown = np.zeros((size, size, 4), np.uint8), np.empty(size * size, np.int32)
-    for step in _STEPS:
-        count = _interpolate(face, atlas.charts, pitch, detail, step, pixels, unknown)
-        for start in range(0, count, _TEXELS_AT_ONCE):
-            texels = unknown[start : min(start + _TEXELS_AT_ONCE, count)]
-            points = np.empty((len(texels), 3), np.float32)
-            _locate(texels, face, flat, solid, points)
-            pixels.reshape(-1, 4)[texels, :3] = to_bytes(colour(points))
-    _fill_gutters(pixels.view(np.uint32)[..., 0], (face < 0) * np.int16(2 * size))
-    return np.ascontiguousarray(pixels[..., :3])
+    pitch, rows = (spans / steps.clip(1e-9)).max(1), flat[..., 1].T.copy()
+    highest, lowest = rows.min(0), rows.max(0)
+
+    def band(top: int) -> np.ndarray:
+        """[_BAND, S] of RGB in three bytes, and zero in the fourth on a face. Its last cells need a further row."""
+        near = (lowest > top - 1) & (highest < top + _BAND + 2)
+        corners, face = flat[near] - (0, top), np.full((min(_BAND + 1, size - top), size), -1, np.int32)
+        for reach in (0.5, 0.0):  # A thin face may cover no texel's centre.
+            cover(corners, reach, face)
+        pixels, unknown = np.zeros((*face.shape, 4), np.uint8), np.empty(face.size, np.int32)
+        for step in _STEPS:
+            texels = unknown[: _interpolate(face, atlas.charts[near], pitch[near], detail, step, pixels, unknown)]
+            if len(texels):
+                points = np.empty((len(texels), 3), np.float32)
+                _locate(texels, face, corners, solid[near], points)
+                pixels.reshape(-1, 4)[texels, :3] = to_bytes(colour(points))
+        pixels[..., 3] = face < 0
+        return pixels[:_BAND].view(np.uint32)[..., 0]
+
+    painted = np.concatenate(list(in_order(partial(band, top) for top in range(0, size, _BAND))))
+    texture = np.empty((size, size, 3), np.uint8)
+    _fill_gutters(painted, np.empty((size, size), np.uint16), texture)
+    return texture
 
 
 @njit(cache=True, nogil=True)
@@ -56,15 +67,15 @@ def _interpolate(
 
     `pitch` [F] is the distance in space between a face's texels.
     """
-    size, count = len(face), 0
-    for y in range(0, size, step):
+    (height, size), count = face.shape, 0
+    for y in range(0, height, step):
         up, down = y - (y & step), y + (y & step)
         for x in range(0, size, step):
             left, right, own = x - (x & step), x + (x & step), face[y, x]
             if own < 0 or (up == y and left == x and step < _STEPS[0]):
                 continue
             span = 2 * step * pitch[own]
-            settled = step < _STEPS[0] and span < detail and down < size and right < size
+            settled = step < _STEPS[0] and span < detail and down < height and right < size
             if settled:
                 for other in (face[up, left], face[up, right], face[down, left], face[down, right]):
                     settled &= other == own or (other >= 0 and charts[other] == charts[own])
@@ -88,7 +99,7 @@ def _interpolate(
 def _locate(texels: np.ndarray, face: np.ndarray, flat: np.ndarray, solid: np.ndarray, points: np.ndarray) -> None:
     """The point in space for each texel's centre, or for the nearest place on its face."""
     for n in range(len(texels)):
-        row, column = divmod(texels[n], len(face))
+        row, column = divmod(texels[n], face.shape[1])
         own = face[row, column]
         ax, ay = flat[own, 0, 0] - column - 0.5, flat[own, 0, 1] - row - 0.5
         bx, by = flat[own, 1, 0] - column - 0.5, flat[own, 1, 1] - row - 0.5
@@ -111,15 +122,27 @@ def _locate(texels: np.ndarray, face: np.ndarray, flat: np.ndarray, solid: np.nd
 
 
 @njit(cache=True, nogil=True)
-def _fill_gutters(pixels: np.ndarray, distance: np.ndarray) -> None:
-    """Give each texel whose `distance` is not zero the colour of the nearest whose distance is, by city blocks."""
-    size = len(pixels)
+def _fill_gutters(painted: np.ndarray, distance: np.ndarray, texture: np.ndarray) -> None:
+    """Give each bare texel the colour of the nearest that is `painted`, by city blocks, and unpack all to `texture`."""
+    size = len(painted)
+    for y in range(size):
+        for x in range(size):
+            distance[y, x] = (painted[y, x] >> 24) * 2 * size
     for step in (1, -1):
         start = 0 if step == 1 else size - 1
         for y in range(start, start + step * size, step):
-            for x in range(start, start + step * size, step):
-                if distance[y, x]:
-                    if y != start and distance[y - step, x] + 1 < distance[y, x]:
-                        distance[y, x], pixels[y, x] = distance[y - step, x] + 1, pixels[y - step, x]
-                    if x != start and distance[y, x - step] + 1 < distance[y, x]:
-                        distance[y, x], pixels[y, x] = distance[y, x - step] + 1, pixels[y, x - step]
+            own, colours, before = distance[y], painted[y], y if y == start else y - step
+            for x in range(size):
+                nearer = distance[before, x] + 1 < own[x]
+                colours[x] = painted[before, x] if nearer else colours[x]
+                own[x] = distance[before, x] + 1 if nearer else own[x]
+            for x in range(start + step, start + step * size, step):
+                if own[x - step] + 1 < own[x]:
+                    own[x], colours[x] = own[x - step] + 1, colours[x - step]
+    for y in range(size):
+        for x in range(size):
+            texture[y, x, 0], texture[y, x, 1], texture[y, x, 2] = (
+                painted[y, x],
+                painted[y, x] >> 8,
+                painted[y, x] >> 16,
+            )

@@ -2,10 +2,9 @@
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from textfield3d.geometry.mesh import area_vectors, unit
+from textfield3d.geometry.pieces import connect
 
 _GROW_COSINE = 0.6
 _LEAST_COSINE = 0.3  # A chart may take a face at this slant, to shorten a seam or save a chart.
@@ -45,13 +44,11 @@ class Charts:
 
     def split(self, pieces: np.ndarray) -> None:
         """Make a chart of each connected patch of a chart whose faces have equal `pieces` [F]."""
-        count, joined = len(pieces), ~self.seams & (pieces[self.neighbours] == pieces[:, None])
-        others = np.where(joined, self.neighbours, np.arange(count)[:, None]).ravel()
-        links = csr_array((np.ones(len(others)), others, 3 * np.arange(count + 1)), (count, count))
-        count, labels = connected_components(links, directed=False)
+        own, joined = np.arange(len(pieces))[:, None], ~self.seams & (pieces[self.neighbours] == pieces[:, None])
+        count, labels = connect(len(own), np.hstack([own, np.where(joined, self.neighbours, own)]))
         parents = np.empty(count, np.int64)
         parents[labels] = self.labels
-        self.labels, self.directions = labels.astype(np.int64), self.directions[parents]
+        self.labels, self.directions = labels, self.directions[parents]
 
     def tidy(self) -> None:
         """Smooth the seams, and let small charts be taken over."""

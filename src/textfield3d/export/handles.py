@@ -7,9 +7,8 @@ sides fills the hole or parts the bar, and the surface stays closed and manifold
 from collections import defaultdict
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
-from textfield3d.geometry.surface import find_pieces
+from textfield3d.geometry.pieces import find_pieces
 
 _Loop = tuple[int, int, int]
 _HalfEdges = dict[tuple[int, int], tuple[int, int]]  # the face in which two vertices follow one another, and its third
@@ -24,6 +23,8 @@ def cut_handles(
 
     Returns vertices and faces, and the old vertex [V] that each vertex is, or is a copy of.
     """
+    from scipy.cluster.hierarchy import DisjointSet  # It is slow to import, and seldom needed.
+
     beyond = {(face[k - 2], face[k - 1]): (n, face[k]) for n, face in enumerate(faces.tolist()) for k in range(3)}
     loops = _find_loops(beyond, edges)
     count, piece = find_pieces(_cut(vertices, faces, beyond, loops)[1])

@@ -4,14 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.ndimage import binary_dilation, label
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from textfield3d.geometry.cubes import marching_cubes
-from textfield3d.geometry.mesh import area_vectors
+from textfield3d.geometry.pieces import without_specks
 
 _MIN_VOLUME = 0.0005  # of the cube: about a fishing rod
-MIN_PIECE = 0.04  # of the largest piece's area
 _BAND = 1.5  # coarse cells
 _GROWTHS = (0.0, 0.004, 0.008, 0.012)
 _GROWTH_COST = 4.0  # Growing by 0.01 must bring 4% of the volume into the largest piece.
@@ -64,30 +61,3 @@ def _mending(grid: np.ndarray) -> float:
         if best_score > 1 - _GROWTH_COST * (growth + _GROWTHS[1]):  # More growth cannot score higher.
             break
     return best
-
-
-def find_pieces(faces: np.ndarray) -> tuple[int, np.ndarray]:
-    """How many connected pieces a mesh without unused vertices has, and each vertex's [V]."""
-    ends = faces[:, :2].ravel(), faces[:, 1:].ravel()
-    return connected_components(
-        coo_array((np.ones(len(faces) * 2, bool), ends), (faces.max() + 1,) * 2), directed=False
-    )
-
-
-def piece_sizes(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
-    """[V]: the area of each vertex's piece, over the largest piece's. A cavity's is zero."""
-    count, piece = find_pieces(faces)
-    if count == 1:
-        return np.ones(len(vertices))
-    vectors, face_piece = area_vectors(vertices, faces), piece[faces[:, 0]]
-    volumes = np.bincount(face_piece, np.einsum("fc,fc->f", vectors, vertices[faces[:, 0]]))
-    areas = np.bincount(face_piece, np.linalg.norm(vectors, axis=1)) * ((volumes > 0) | (volumes == volumes.max()))
-    return (areas / areas.max())[piece]
-
-
-def without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A closed mesh less its cavities, and the pieces that are tiny beside its largest."""
-    kept = piece_sizes(vertices, faces) >= MIN_PIECE
-    if kept.all():
-        return vertices, faces
-    return vertices[kept], (np.cumsum(kept) - 1)[faces[kept[faces[:, 0]]]]
