@@ -1,75 +1,128 @@
-"""Convex parts that stand in for a mesh in a physics engine. The work is done at a longest side of 1."""
+"""Convex parts that stand in for a mesh in a physics engine.
 
-from itertools import combinations
+CoACD cuts a coarse copy into more pieces than are wanted. Their hulls are merged down to the cap, grown to cover the
+true mesh, given level soles and simplified. Lengths here are shares of the longest side, and the floor is y = 0.
+"""
+
+from heapq import heappop, heappush
+from subprocess import CalledProcessError, SubprocessError
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from textfield3d.errors import TextField3DError
+from textfield3d.errors import TextField3DError, reason
 from textfield3d.export.cutter import cut
 from textfield3d.export.decimate import decimate
 from textfield3d.geometry.mesh import Mesh, area_vectors
 
-MAX_VERTICES = 64
-_FACES = 800
-_CONCAVITY = 0.05
-_GRID = 2**20
-_SOLE = 0.01
+_MOST_VERTICES = 64  # PhysX's limit on a GPU. It means at most 124 faces, and Unity allows 255.
+_FACES, _FACES_A_HOLE = 800, 12  # of the coarse copy. Without its own share, each hole would starve the rest.
+_CONCAVITIES = (0.11, 0.05)  # CoACD's measure. The second takes seconds on a shape that the first cuts up enough.
+_ENOUGH = 2.5  # pieces for each part
+_TOUCHING = 0.005
+_FREE = 0.0005  # A merge that adds no more than a coat of this thickness is made even under the cap.
+_SOLE = 0.01  # A foot that ends this near the floor is meant to stand on it.
 _THINNEST = 0.002
-_FREE = 0.02
+_MESH_STEP = 2.0**-20  # Rounding to this hides the last bits, which depend on the size.
+_HULL_STEP = 2.0**-12  # Corners stay apart in single precision, and what is nearly a plane becomes one.
 
 
 def convex_parts(mesh: Mesh, most: int) -> tuple[Mesh, ...]:
-    """At most `most` closed, convex meshes. `mesh` is closed and Y up."""
+    """At most `most` closed, convex meshes for a closed `mesh` that is Y up."""
     vertices, faces = mesh.welded()
     low, size = vertices.min(0), np.ptp(vertices, axis=0).max()
-    vertices = np.round((vertices - low) / size * _GRID) / _GRID
-    pieces = [vertices] if most == 1 else cut(*decimate(vertices, faces, _FACES), _CONCAVITY)
-    if not pieces:
-        raise TextField3DError("CoACD could not cut this mesh into convex parts; try another seed, or 1 collider part")
-    hulls = _merged([ConvexHull(_thickened(piece)) for piece in pieces], most)
-    parts = (_part(_corners(hull), vertices.max(0)) for hull in hulls)
+    vertices = _rounded((vertices - low) / size, _MESH_STEP)
+    hulls = [_hull(piece) for piece in ([vertices] if most == 1 else _pieces(vertices, faces, most))]
+    hulls = _merged(hulls, most, _TOUCHING)
+    if len(hulls) > most:
+        hulls = _merged(hulls, most, np.inf)
+    parts = (_surface(_simplified(_levelled(points))) for points in _covering(hulls, vertices))
     return tuple(Mesh.create(corners * size + low, triangles) for corners, triangles in parts)
+
+
+def _pieces(vertices: np.ndarray, faces: np.ndarray, most: int) -> list[np.ndarray]:
+    holes = max(len(faces) // 4 - len(vertices) // 2 + 1, 0)  # by Euler's formula
+    coarse = decimate(vertices, faces, _FACES + _FACES_A_HOLE * holes)
+    pieces, cause = [], "it gave no pieces"
+    for concavity in _CONCAVITIES:
+        try:
+            pieces = cut(*coarse, concavity)
+        except (OSError, SubprocessError) as error:
+            said = error.stderr.decode(errors="replace").splitlines() if isinstance(error, CalledProcessError) else []
+            cause = said[-1].strip() if said else reason(error)
+        if len(pieces) >= _ENOUGH * most:
+            break
+    if not pieces:
+        raise TextField3DError(f"CoACD failed on this mesh ({cause}); try another seed, or one collider part")
+    return pieces
+
+
+def _merged(pieces: list[ConvexHull], most: int, reach: float) -> list[ConvexHull]:
+    """Again and again, the two within `reach` whose joint hull adds the least volume become that hull."""
+    hulls, boxes = list(pieces), np.zeros((2 * len(pieces), 2, 3))
+    left: dict[int, np.ndarray] = {}  # corners, by their place in `hulls`
+    offers: list[tuple[float, int, int]] = []
+
+    def joint(a: int, b: int) -> ConvexHull:
+        return ConvexHull(np.concatenate([left[a], left[b]]))
+
+    def enter(new: int) -> None:
+        others = np.array(list(left), int)
+        left[new] = _corners(hulls[new])
+        low, high = boxes[new] = left[new].min(0), left[new].max(0)
+        for old in others[np.maximum(boxes[others, 0] - high, low - boxes[others, 1]).max(1) < reach].tolist():
+            heappush(offers, (joint(old, new).volume - hulls[old].volume - hulls[new].volume, old, new))
+
+    for place in range(len(pieces)):
+        enter(place)
+    while offers:
+        added, a, b = heappop(offers)
+        if a in left and b in left and (len(left) > most or added < _FREE * (hulls[a].area + hulls[b].area)):
+            hulls.append(joint(a, b))
+            del left[a], left[b]
+            enter(len(hulls) - 1)
+    return [hulls[place] for place in left]
+
+
+def _covering(hulls: list[ConvexHull], vertices: np.ndarray) -> list[np.ndarray]:
+    """Each hull's corners, and those `vertices` outside all the hulls that are nearest to it."""
+    heights = np.stack([(vertices @ hull.equations[:, :3].T + hull.equations[:, 3]).max(1) for hull in hulls])
+    nearest = np.where(heights.min(0) > 0, heights.argmin(0), -1)
+    return [np.concatenate([_corners(hull), vertices[nearest == n]]) for n, hull in enumerate(hulls)]
+
+
+def _levelled(points: np.ndarray) -> np.ndarray:
+    x, y, z = points.T
+    return np.column_stack([x, np.where(y < min(_SOLE, y.max() / 4), 0, y), z])
+
+
+def _simplified(points: np.ndarray) -> ConvexHull:
+    """The six outermost points always stay, so a round thing still reaches the floor."""
+    corners = _corners(_hull(points))
+    # Qhull starts with four points, adds the furthest first, and stops after so many.
+    chosen = _corners(ConvexHull(corners, qhull_options=f"Q9 TA{_MOST_VERTICES - 10}"))
+    return ConvexHull(np.concatenate([chosen, corners[corners.argmin(0)], corners[corners.argmax(0)]]))
+
+
+def _hull(points: np.ndarray) -> ConvexHull:
+    """Never flat, which engines refuse, and never under the floor."""
+    points = np.maximum(points, 0)
+    for axis in np.linalg.eigh(np.cov(points.T))[1].T:
+        if np.ptp(points @ axis) < _THINNEST:
+            points = np.concatenate([points, points + axis * np.copysign(_THINNEST, axis[1])])
+    return ConvexHull(_rounded(points, _HULL_STEP))
+
+
+def _surface(hull: ConvexHull) -> tuple[np.ndarray, np.ndarray]:
+    """Vertices, and faces that are wound outwards."""
+    corners, faces = _corners(hull), np.searchsorted(hull.vertices, hull.simplices)
+    outward = np.einsum("fc,fc->f", area_vectors(corners, faces), hull.equations[:, :3]) > 0
+    return corners, np.where(outward[:, None], faces, faces[:, ::-1])
 
 
 def _corners(hull: ConvexHull) -> np.ndarray:
     return hull.points[hull.vertices]
 
 
-def _thickened(points: np.ndarray) -> np.ndarray:
-    centred = points - points.mean(0)
-    for axis in np.linalg.eigh(centred.T @ centred)[1].T:
-        if np.ptp(points @ axis) < _THINNEST:
-            points = np.concatenate([points + axis * _THINNEST / 2, points - axis * _THINNEST / 2])
-    return points
-
-
-def _merged(pieces: list[ConvexHull], most: int) -> list[ConvexHull]:
-    hulls = dict(enumerate(pieces))
-
-    def joined(a: int, b: int) -> tuple[float, ConvexHull]:
-        both = ConvexHull(np.concatenate([_corners(hulls[a]), _corners(hulls[b])]))
-        return both.volume - hulls[a].volume - hulls[b].volume, both
-
-    joins = {pair: joined(*pair) for pair in combinations(hulls, 2)}
-    while joins:
-        a, b = min(joins, key=lambda pair: joins[pair][0])
-        added, both = joins[a, b]
-        if len(hulls) <= most and added > _FREE * both.volume:
-            break
-        hulls[a] = both
-        del hulls[b]
-        joins = {pair: joined(*pair) if a in pair else join for pair, join in joins.items() if b not in pair}
-    return list(hulls.values())
-
-
-def _part(points: np.ndarray, high: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    points = points.clip(0, high)
-    points[points[:, 1] < min(_SOLE, high[1] / 4), 1] = 0
-    # Qhull adds the furthest point first, and stops when it has added so many to its first four.
-    corners = _corners(ConvexHull(_thickened(points), qhull_options=f"Q9 TA{MAX_VERTICES - 4}"))
-    hull = ConvexHull(corners)
-    used, faces = np.unique(hull.simplices, return_inverse=True)
-    corners, faces = corners[used], faces.reshape(-1, 3)
-    outward = np.einsum("fc,fc->f", area_vectors(corners, faces), hull.equations[:, :3]) > 0
-    return corners, np.where(outward[:, None], faces, faces[:, ::-1])
+def _rounded(points: np.ndarray, step: float) -> np.ndarray:
+    return np.round(points / step) * step
