@@ -48,7 +48,7 @@ def scene(paths: Sequence[Path], spacing: float = 1.5) -> mujoco.MjSpec:
     world = mujoco.MjSpec.from_string(f"<mujoco>{FLOOR}</mujoco>")
     for number, path in enumerate(paths):
         frame = world.worldbody.add_frame(pos=[number % 10 * spacing, number // 10 * spacing, 0])
-        body = frame.attach_body(mujoco.MjSpec.from_file(str(path)).worldbody.first_body())
+        body = frame.attach_body(mujoco.MjSpec.from_file(str(path)).worldbody.first_body(), "props/")
         if not body.joints:  # A URDF has no joint to the world.
             body.add_freejoint()
     return world

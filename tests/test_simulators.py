@@ -157,7 +157,7 @@ def test_friction_is_where_each_simulator_looks(table, tmp_path):
 def test_mujoco_shows_the_textured_mesh_and_hides_the_hulls(table, tmp_path):
     world = mujoco.MjModel.from_xml_path(str(table.save(tmp_path / "table.xml")))
     assert list(mujoco.MjvOption().geomgroup[world.geom_group]) == [1] + [0] * len(table.collision_parts)
-    assert world.mat_texid[world.geom_matid[0], mujoco.mjtTextureRole.mjTEXTURE_RGB] == 0
+    assert world.mat_texid[world.geom_matid[0], mujoco.mjtTextureRole.mjTEXROLE_RGB] == 0
     assert np.array_equal(world.tex_data, table.mesh.textures[0].pixels.ravel())
     uvs = world.mesh_texcoord[world.mesh_facetexcoord[: world.mesh_facenum[0]]]
     assert np.abs(uvs - table.mesh.uvs[table.mesh.faces]).max() < 1e-6

@@ -20,7 +20,7 @@ _FACES, _FACES_A_HOLE = 800, 12  # of the coarse copy. Without its own share, ea
 _CONCAVITIES = (0.11, 0.05)  # CoACD's measure. The second takes seconds on a shape that the first cuts up enough.
 _ENOUGH = 2.5  # pieces for each part
 _TOUCHING = 0.005
-_FREE = 0.0005  # A merge that adds no more than a coat of this thickness is made even under the cap.
+_NEGLIGIBLE = 0.0005  # No part or vertex is spent on a layer as thin as this.
 _SOLE = 0.01  # A foot that ends this near the floor is meant to stand on it.
 _THINNEST = 0.002
 _MESH_STEP = 2.0**-20  # Rounding to this hides the last bits, which depend on the size.
@@ -77,7 +77,7 @@ def _merged(pieces: list[ConvexHull], most: int, reach: float) -> list[ConvexHul
         enter(place)
     while offers:
         added, a, b = heappop(offers)
-        if a in left and b in left and (len(left) > most or added < _FREE * (hulls[a].area + hulls[b].area)):
+        if a in left and b in left and (len(left) > most or added < _NEGLIGIBLE * (hulls[a].area + hulls[b].area)):
             hulls.append(joint(a, b))
             del left[a], left[b]
             enter(len(hulls) - 1)
@@ -86,7 +86,7 @@ def _merged(pieces: list[ConvexHull], most: int, reach: float) -> list[ConvexHul
 
 def _covering(hulls: list[ConvexHull], vertices: np.ndarray) -> list[np.ndarray]:
     """Each hull's corners, and those `vertices` outside all the hulls that are nearest to it."""
-    heights = np.stack([(vertices @ hull.equations[:, :3].T + hull.equations[:, 3]).max(1) for hull in hulls])
+    heights = np.stack([_heights(vertices, hull) for hull in hulls])
     nearest = np.where(heights.min(0) > 0, heights.argmin(0), -1)
     return [np.concatenate([_corners(hull), vertices[nearest == n]]) for n, hull in enumerate(hulls)]
 
@@ -97,11 +97,18 @@ def _levelled(points: np.ndarray) -> np.ndarray:
 
 
 def _simplified(points: np.ndarray) -> ConvexHull:
-    """The six outermost points always stay, so a round thing still reaches the floor."""
+    """From the outermost points, so that a round thing still reaches the floor, by adding the one furthest out."""
     corners = _corners(_hull(points))
-    # Qhull starts with four points, adds the furthest first, and stops after so many.
-    chosen = _corners(ConvexHull(corners, qhull_options=f"Q9 TA{_MOST_VERTICES - 10}"))
-    return ConvexHull(np.concatenate([chosen, corners[corners.argmin(0)], corners[corners.argmax(0)]]))
+    start = _corners(ConvexHull(corners, qhull_options="TA1"))  # Qhull stops as soon as it has a volume.
+    hull = ConvexHull(np.concatenate([start, corners[corners.argmin(0)], corners[corners.argmax(0)]]))
+    while len(hull.vertices) < _MOST_VERTICES and (heights := _heights(corners, hull)).max() > _NEGLIGIBLE:
+        hull = ConvexHull(np.vstack([_corners(hull), corners[heights.argmax()]]))
+    return hull
+
+
+def _heights(points: np.ndarray, hull: ConvexHull) -> np.ndarray:
+    """How far each point is outside the furthest of the hull's planes."""
+    return (points @ hull.equations[:, :3].T + hull.equations[:, 3]).max(1)
 
 
 def _hull(points: np.ndarray) -> ConvexHull:
