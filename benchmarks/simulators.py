@@ -27,7 +27,7 @@ KINDS = (
     "desk lamp, barrel, plate, fence, stool, pirate ship, ring, rug, anvil, sofa, bed, crate, bottle, pine tree, "
     "mushroom, rock, bench, wheelbarrow, frying pan, hammer, shield, treasure chest, fox, cactus, banana, guitar, "
     "street light, tent, canoe, tank, helmet, boot, candle, vase, key, toilet, cannon, snowman"
-).split(", ")
+)
 UPRIGHT_DEGREES = 1.0
 BALL = 0.1  # the radius, as a share of the vessel's narrower side
 
@@ -113,7 +113,7 @@ def report_furniture(model: textfield3d.Model, folder: Path, seeds: int) -> None
 
 def report_crowd(model: textfield3d.Model, folder: Path, count: int) -> None:
     assets, times = [], []
-    for seed, kind in zip(range(count), itertools.cycle(KINDS)):
+    for seed, kind in zip(range(count), itertools.cycle(KINDS.split(", "))):
         start = time.perf_counter()
         assets.append(model.generate(f"a {kind}", seed=seed))
         assets[-1].save(folder / f"{assets[-1].name}.xml")
@@ -124,9 +124,8 @@ def report_crowd(model: textfield3d.Model, folder: Path, count: int) -> None:
     gaps, bulges = 100 * np.array([misfit(asset.mesh, asset.collision_parts) for asset in assets]).T
     single = 100 * np.mean([misfit(asset.mesh, convex_parts(asset.mesh, 1))[0] for asset in assets])
     print(f"Parts: {np.mean([len(asset.collision_parts) for asset in assets]):.1f} on average")
-    print(
-        f"Collider to mesh, of the size: mean {gaps.mean():.2f}%, worst object {gaps.max():.2f}%; one hull {single:.2f}%"
-    )
+    print(f"Gap from collider to mesh: mean {gaps.mean():.2f}% of the size, worst object {gaps.max():.2f}%")
+    print(f"The same with one hull: mean {single:.2f}%")
     print(f"Furthest that a mesh sticks out: median {np.median(bulges):.2f}%, worst object {bulges.max():.2f}%")
 
     for kind in ("xml", "urdf"):

@@ -9,6 +9,7 @@ import trimesh
 from helpers import as_mesh, assert_closed, surface_colours
 
 from benchmarks.simulators import FLOOR, drop_ball, misfit, scene, simulate, tilts
+from textfield3d import TextField3DError
 from textfield3d.export import mjcf, urdf
 from textfield3d.export.collider import convex_parts
 from textfield3d.export.inertia import inertia
@@ -86,6 +87,20 @@ def test_parts_depend_on_neither_size_nor_threads_and_are_found_in_silence(table
         assert np.array_equal(found.faces, expected.faces)
         assert np.abs(found.vertices / factor - expected.vertices).max() <= (factor != 1) * 1e-12
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_crash_in_coacd_is_a_one_line_error(table, tmp_path, monkeypatch):
+    (tmp_path / "coacd.py").write_text("import os; os.write(2, b'terminate called\\n  Wrong clip\\n'); os._exit(134)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(TextField3DError, match=r"^CoACD failed on this mesh \(Wrong clip\); [^\n]+$"):
+        convex_parts(table.mesh, 16)
+
+
+def test_what_is_too_small_for_mujoco_is_refused(table, tmp_path):
+    small = asking(replace(table, mesh=scaled(table.mesh, 0.01)))
+    assert mujoco.MjModel.from_xml_path(str(small.save(tmp_path / "small.xml"))).nbody == 2
+    with pytest.raises(TextField3DError, match="too small or light for MuJoCo"):
+        replace(small, mesh=scaled(table.mesh, 0.0005)).save(tmp_path / "tiny.xml")
 
 
 @both_formats
