@@ -2,14 +2,19 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from helpers import ROOT, run_cli, small_paper_settings
+from helpers import ROOT, assert_closed, run_cli, small_paper_settings, surface_colours
+from PIL import Image
 
+import textfield3d
 from textfield3d import TextField3DError
+from textfield3d.cli import app
 from textfield3d.data.dataset import Dataset
+from textfield3d.geometry.views import render
 from textfield3d.model.store import load_model
 from textfield3d.pipeline.meshing import build_mesh
 from textfield3d.storage import read_tensors
@@ -126,3 +131,56 @@ def test_an_earlier_dataset_checkpoint_and_model_still_open(tmp_path, version, s
 def test_an_earlier_model_keeps_its_memory():
     memory = Start.load(str(ROOT / "tests/data/version-3/finished")).memory
     assert (memory.files, memory.names.texts, memory.names.embeddings.shape) == (["ball.ply"], [""], (1, 24))
+
+
+@pytest.fixture
+def version_4(tmp_path, monkeypatch):
+    """Works in a copy, from which the files find their encoder."""
+    monkeypatch.chdir(shutil.copytree(ROOT / "tests/data/version-4", tmp_path / "stored"))
+
+
+def assert_makes_the_ball_and_the_plank(folder):
+    model, small = textfield3d.load(folder), {"seed": 0, "faces": 500, "texture_size": 64}
+    for name, sides, channel in ("ball", (1, 1, 1), 0), ("plank", (1, 1 / 3, 1 / 3), 2):
+        picture = Image.fromarray(render(textfield3d.read_mesh(f"assets/{name}.ply")))
+        for asset in model.generate(f"a {name}", **small), model.generate(image=picture, **small):
+            solid = assert_closed(asset.mesh.vertices, asset.mesh.faces)
+            np.testing.assert_allclose(solid.extents, sides, atol=0.15)
+            assert surface_colours(asset.mesh)[1].mean(0).argmax() == channel
+
+
+def test_a_version_4_dataset_opens_whole(version_4):
+    dataset, (held_out,) = Dataset(Path("dataset")), Dataset(Path("dataset"), "val").items
+    assert [item.name for item in dataset.items] == ["ball", "plank"]
+    assert (held_out.parts, dataset.prompts) == ({"body": [30, 200, 30]}, {"a globe": "a ball"})
+    points = dataset.points(0)
+    radii = np.linalg.norm((points["cell"] + 0.5) / 256 - 0.5, axis=1)
+    assert ((points["sdf"] < 0) == (radii < 0.445)).mean() > 0.9
+    np.testing.assert_allclose(dataset.surface(0).norm(dim=1), 0.4, atol=0.01)
+    assert dataset.view(1, 1)[:3].sum((1, 2)).argmax() == 2
+    embeddings = torch.cat([dataset.view_embeddings(0), dataset.embeddings(["a ball", "a globe"])])
+    np.testing.assert_allclose(embeddings.norm(dim=1), 1, atol=0.01)
+
+
+def test_a_version_4_model_opens_whole_and_generates(version_4):
+    memory = Start.load("finished").memory
+    assert (memory.files, memory.names.texts) == (["ball.ply", "plank.ply"], ["a ball", "a plank"])
+    assert memory.pictures.shape == (2, 24)
+    assert_makes_the_ball_and_the_plank("finished")
+
+
+def test_a_version_4_checkpoint_resumes_in_the_middle_of_a_stage(version_4):
+    stopped = Path("stopped")
+    assert read_run(stopped / CHECKPOINT).done == {"fit": 200, "map": 300, "bind": 50}
+    pictures = {path: path.read_bytes() for path in stopped.glob("training/pictures-*/*")}
+    run = train(Path("dataset"), stopped, resolve_settings("tiny", [Path("settings.toml")]))
+    assert run.done == {"fit": 200, "map": 300, "bind": 100}
+    assert pictures and pictures == {path: path.read_bytes() for path in stopped.glob("training/pictures-*/*")}
+    assert_makes_the_ball_and_the_plank(stopped)
+
+
+def test_a_version_1_manifest_resumes_its_batch(version_4, capsys):
+    before = sorted(Path("batch").iterdir())
+    app(["generate", "--prompts", "props.csv", "--model", "finished", "-o", "batch/"], standalone_mode=False)
+    assert capsys.readouterr().out.endswith("made earlier)\n")
+    assert sorted(Path("batch").iterdir()) == before
