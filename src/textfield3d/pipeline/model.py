@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from typing import Unpack, overload
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import IO, Unpack, overload
 
 import torch
 from PIL import Image
@@ -23,15 +24,16 @@ from textfield3d.pipeline.meshing import build_levels, draft_mesh
 from textfield3d.pipeline.photo import digest, read_photo
 from textfield3d.pipeline.request import Options, Request, plan
 from textfield3d.pipeline.subject import read_subject
+from textfield3d.threads import in_order
 
-ImageSource = str | os.PathLike[str] | Image.Image
+ImageSource = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image
 
 
 def load(model: str | os.PathLike[str] | None = None, device: str = "cpu") -> "Model":
     """The bundled model, or the one in a folder or with a Hugging Face hub id."""
     hardware = find_device(device)
     folder = locate_model(model)
-    generator, encoder = load_model(folder)
+    generator, encoder = load_model(folder, in_bytes=hardware.type == "cpu")
     vocabulary = load_vocabulary(folder)
     candour = Candour(generator, vocabulary) if vocabulary and isinstance(generator, StemGenerator) else None
     return Model(generator.to(hardware), Encoder(encoder, hardware), candour, describe_model(model, folder))
@@ -69,7 +71,7 @@ class Model:
     ) -> Asset | list[Asset]:
         """An asset for `prompt`, `image` or both; or, given a `count`, a list with seeds counting up from `seed`.
 
-        `image` is a path or a PIL image, and `camera` its azimuth and elevation in degrees, if they are known.
+        `image` is a path, bytes or a PIL image, and `camera` its azimuth and elevation in degrees, if they are known.
         Without a `seed` one is drawn, and `asset.request.seed` tells which. `texture_seed` changes only the colours.
         `faces` is the most triangles, `texture_size` is in pixels, and `size` is the longest side in metres.
         With `best_of`, each asset is the one of that many seeds whose picture the encoder finds nearest the request.
@@ -83,8 +85,12 @@ class Model:
         photo = None if image is None else read_photo(image)
         planned = plan(prompt, digest(photo) if photo else None, 1 if count is None else count, **options)
         look = self.see(photo) if photo else None
-        assets = [self.make(candidates, look) for candidates in planned]
+        assets = list(self.make_all(planned, look))
         return assets[0] if count is None else assets
+
+    def make_all(self, planned: Iterable[Sequence[Request]], look: Look | None = None) -> Iterator[Asset]:
+        """`make` for each, several at a time."""
+        return in_order(partial(self.make, candidates, look) for candidates in planned)
 
     def make(self, candidates: Sequence[Request], look: Look | None = None) -> Asset:
         """The best of `candidates`, which share a prompt and a picture. Only the winner of the drafts is finished."""
@@ -101,7 +107,9 @@ class Model:
             wanted = torch.stack([*texts.values(), *(look.embeddings.cpu() if look else [])]).sum(0)
             return float(self.encoder.embed_images([render(draft_mesh(field(request)))])[0] @ wanted)
 
-        best = max(candidates, key=likeness) if len(candidates) > 1 else best
+        if len(candidates) > 1:
+            scores = list(in_order(partial(likeness, request) for request in candidates))
+            best = candidates[scores.index(max(scores))]
         # Words beside a picture need not name a thing.
         doubts = [self._doubt(prompt, text) for prompt, text in texts.items() if not look or prompt == best.blend]
         made = field(best)
