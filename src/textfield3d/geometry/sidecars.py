@@ -1,5 +1,6 @@
 """The files that a mesh file refers to: buffers, materials and textures."""
 
+import io
 import re
 import unicodedata
 from pathlib import Path, PureWindowsPath
@@ -9,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from textfield3d.errors import TextField3DError
-from textfield3d.geometry.mesh import MAX_BYTES
+from textfield3d.geometry.mesh import MAX_BYTES, Texture
 
 MAX_PIXELS = 100_000_000
 _TEXTURE_FOLDERS = ("texture", "tex", "maps", "images", "materials")
@@ -21,6 +22,13 @@ class Sidecars:
     def __init__(self, mesh: Path) -> None:
         self.mesh = mesh
         self.opened: list[Path] = []
+        self._textures: dict[str, Texture] = {}
+
+    def texture(self, reference: str) -> Texture:
+        """Materials that name one file share one texture."""
+        if reference not in self._textures:
+            self._textures[reference] = Texture(decode_texture(io.BytesIO(self.read(reference))))
+        return self._textures[reference]
 
     def read(self, reference: str) -> bytes:
         """Exporters write Windows separators, the wrong letter case and absolute paths from the artist's machine.
@@ -57,11 +65,16 @@ def check_file_size(path: Path) -> None:
         raise TextField3DError(f"{path.name} is larger than 1 GB")
 
 
-def decode_texture(source: IO[bytes] | Image.Image) -> np.ndarray:
+def decode_texture(source: IO[bytes]) -> np.ndarray:
     """[H, W, 3] uint8."""
-    image = source if isinstance(source, Image.Image) else Image.open(source)
+    image = Image.open(source)
     if image.width * image.height > MAX_PIXELS:
         raise TextField3DError("it has a texture of more than 100 megapixels")
     if image.mode.startswith("I;16"):  # Pillow would clip 16-bit grey instead of scaling it.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     return np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))[..., :3]
+
+
+def flipped_uvs(uvs: np.ndarray) -> np.ndarray:
+    """`uvs` [N, 2 or more] to or from a format that counts v from the bottom of a texture, as all but glTF do."""
+    return uvs[:, :2] * (1, -1) + (0, 1)
