@@ -17,6 +17,7 @@ import textfield3d
 from textfield3d.data.captions import with_article
 from textfield3d.data.prepare import prepare
 from textfield3d.evaluation.evaluate import evaluate
+from textfield3d.evaluation.exported import reread
 from textfield3d.geometry.views import render
 from textfield3d.pictures import contact_sheet, encode_png
 from textfield3d.training.settings import resolve_settings
@@ -31,7 +32,7 @@ def judged(folder: Path) -> list[dict[str, object]]:
     """What geometry and pixels say of each prompt's exported files."""
     model, verdicts = textfield3d.load(folder), []
     for (prompt, (colour, shape)), seed in product(PAIRS.items(), range(SAMPLES)):
-        mesh = textfield3d.read_mesh(model.generate(prompt, seed=seed, texture_size=256).save(folder / "sample.glb"))
+        mesh = reread(model.generate(prompt, seed=seed, texture_size=256))
         found, overlap = shapes.shape_of(mesh)
         right = {"shape": found == shape, "colour": shapes.colour_of(mesh) == colour}
         verdicts.append({"prompt": prompt, "held_out": (colour, shape) in shapes.HELD_OUT, "iou": overlap, **right})

@@ -13,10 +13,10 @@ from helpers import ROOT, as_mesh, run_cli
 from textfield3d import TextField3DError
 from textfield3d.data.catalogue import catalogue
 from textfield3d.data.dataset import Dataset
-from textfield3d.data.families import with_splits
 from textfield3d.data.observations import SURFACE_UNIT, mean_laplacian, observe
 from textfield3d.data.options import DataSettings
 from textfield3d.data.prepare import prepare
+from textfield3d.data.splits import with_splits
 from textfield3d.geometry.camera import training_camera
 from textfield3d.geometry.mesh import Mesh
 

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image, ImageCms, ImageDraw, ImageFilter, features
 
 from textfield3d.errors import TextField3DError
-from textfield3d.pipeline.framing import FILL, find_object, framed
+from textfield3d.geometry.camera import SUBJECT_FILL
+from textfield3d.pipeline.framing import find_object, framed
 from textfield3d.pipeline.photo import read_photo
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -331,7 +332,7 @@ def test_a_plain_photo_inside_bars(file):
 def test_the_box_is_centred_and_fills_its_share():
     pixels = framed(drawing(), BOX, 200)
     assert pixels.shape == (200, 200, 3) and pixels.dtype == np.uint8
-    half = np.array([1, 200 / 240]) * 100 * FILL
+    half = np.array([1, 200 / 240]) * 100 * SUBJECT_FILL
     assert Image.fromarray(pixels.min(axis=2) < 140).getbbox() == pytest.approx([*100 - half, *100 + half], abs=1)
     assert tuple(pixels[50, 30]) == (200, 40, 30)
 

@@ -99,10 +99,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
 
     entries = [entry for entry in catalogue(arguments.assets).entries if entry.split in ("train", "")]
-    encoder, left_out = (
-        Encoder(DEFAULT_ENCODER),
-        {_plain(one) for file in arguments.without for one in read_prompts(file)},
-    )
+    encoder = Encoder(DEFAULT_ENCODER)
+    left_out = {_plain(one) for file in arguments.without for one in read_prompts(file)}
     known = {name for entry in entries for name in (entry.name, entry.category)}
     found = dict(prompts(arguments.wordnet, known, lambda word: encoder.count_tokens(word) - 1))
     rows = [row for row in found.items() if _plain(row[0]) not in left_out]

@@ -11,7 +11,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d
 
-from textfield3d.data.dataset import Dataset
+from textfield3d.data.dataset import Dataset, fixed_sample
 from textfield3d.data.staging import Staged, stage
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.model.encoder import Encoder
@@ -39,7 +39,7 @@ def open_album(dataset: Dataset, folder: Path, pictures: int, encoder: Encoder, 
     Without a `team`, this process makes them all, on one core.
     """
     count = max(2, pictures // len(dataset) // 2 * 2)
-    objects = torch.from_numpy(np.random.default_rng(0).permutation(len(dataset))[: pictures // count])
+    objects = torch.tensor(fixed_sample(len(dataset), pictures // count))
     shards = {folder / f"{number:06}.safetensors": one for number, one in enumerate(objects.split(_OBJECTS_PER_SHARD))}
     missing: Sequence[Path] = [path for path in shards if not path.exists()]
     if team:

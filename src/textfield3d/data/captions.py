@@ -4,7 +4,7 @@ The word tables here label training data. Generation never reads them.
 """
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -112,6 +112,11 @@ def with_article(phrase: str) -> str:
     return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
 
+def listed(phrases: Sequence[str]) -> str:
+    """'a drawer, a shelf and four legs'."""
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
 def captions_for(name: str, category: str, tags: list[str], main_colour: np.ndarray | None) -> list[Caption]:
     """An object's captions. `main_colour` [3] is the sRGB colour of most of its surface, if one is.
 
@@ -184,8 +189,7 @@ def part_captions(name: str, category: str, parts: Collection[str], seed: str) -
         subject, _, features = chance.choice([name, name, category]).partition(" with ")
         main = chance.choice(_PART_FINISHES) if len(chosen) < len(parts) and chance.random() < 0.3 else ""
         phrases = [phrase(*pair) for pair in finishes.items()] + [features] * (chance.random() < 0.2 and bool(features))
-        listed = " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
-        text = chance.choice(_PART_JOINS).format(a=with_article(f"{main} {subject}".strip()), parts=listed)
+        text = chance.choice(_PART_JOINS).format(a=with_article(f"{main} {subject}".strip()), parts=listed(phrases))
         # "A blue table with red legs" is blue in every other part.
         colours = {part: _FINISHES[word] for part in parts if (word := finishes.get(part, main))}
         captions.append(Caption(text, _PARTS_WEIGHT / _PART_CAPTIONS, _FINISHES.get(main), parts=colours))

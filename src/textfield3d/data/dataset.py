@@ -32,12 +32,16 @@ class Item:
     category: str
     split: str
     coloured: bool
-    captions: list[Caption]  # The first is its plain name.
+    captions: list[Caption]  # The first is its name alone, such as "an oak table".
     shard: str
     row: int
     laplacian: float | None = None
     model_labelled: Sequence[str] = ()  # what the captioner wrote: a short caption, and perhaps a detailed one
     parts: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # the sRGB colour of each named part
+
+    @property
+    def plain_caption(self) -> str:
+        return self.captions[0].text
 
 
 class Dataset:
@@ -77,6 +81,10 @@ class Dataset:
     def coloured_items(self) -> list[Item]:
         """Or all of them, if none has colours."""
         return [item for item in self.items if item.coloured] or self.items
+
+    def coloured(self) -> Tensor:
+        """[N]: whether each object has colours."""
+        return torch.tensor([item.coloured for item in self.items])
 
     def check_encoder(self, encoder: str, whose: str) -> None:
         if encoder != self.encoder:
@@ -121,3 +129,8 @@ class Dataset:
 
     def _shard(self, index: int) -> Shard:
         return self._open("objects", self.items[index].shard)
+
+
+def fixed_sample(total: int, most: int) -> list[int]:
+    """Up to `most` random places among `total`, the same ones every time."""
+    return np.random.default_rng(0).permutation(total)[:most].tolist()

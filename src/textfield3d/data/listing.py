@@ -27,6 +27,11 @@ def list_files(folder: Path, leave_out: Path | None = None) -> tuple[list[str], 
     return sorted(files), skipped
 
 
+def failure(error: Exception, path: Path) -> str:
+    """Why the file at `path` cannot be used, without its name."""
+    return str(error).removeprefix(f"cannot read {path}: ") if isinstance(error, TextField3DError) else reason(error)
+
+
 def nothing_usable(folder: Path, files: Iterable[str], skipped: dict[str, str]) -> TextField3DError:
     kinds = Counter(Path(file).suffix.lower() or "other" for file in files).most_common(4)
     found = ", ".join(f"{count} {suffix}" for suffix, count in kinds) or "no"

@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from textfield3d.data.listing import failure
 from textfield3d.errors import TextField3DError
 from textfield3d.tables import read_json_lines, read_table, read_text
 
@@ -57,7 +58,7 @@ class Metadata:
             if len(text) > _MAX_CAPTION:
                 raise TextField3DError(f"it has more than {_MAX_CAPTION:,} characters, so it is not a caption")
         except TextField3DError as error:
-            self.skipped[file] = str(error).removeprefix(f"cannot read {self.folder / file}: ")
+            self.skipped[file] = failure(error, self.folder / file)
             return ""
         return text
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from textfield3d.data.captions import COLOURS, with_article
+from textfield3d.data.captions import COLOURS, listed, with_article
 from textfield3d.data.catalogue import UNNAMED
 
 _PREAMBLE = re.compile(
@@ -43,8 +43,7 @@ def label_from(subject: str, features: str, coloured: bool) -> Label:
         for clause in dict.fromkeys(clause.strip(", ") for clause in (clauses if finished else clauses[:-1]))
         if len(clause) > 2 and not _ABOUT_THE_PICTURE.search(clause) and (coloured or not _COLOUR.search(clause))
     ]
-    listed = " and ".join(filter(None, [", ".join(kept[:-1]), *kept[-1:]]))
-    return Label(name, listed and f"{with_article(name)} {'and' if ' with ' in name else 'with'} {listed}")
+    return Label(name, f"{with_article(name)} {'and' if ' with ' in name else 'with'} {listed(kept)}" if kept else "")
 
 
 def _plain(text: str) -> str:

@@ -17,18 +17,18 @@ from textfield3d.data.catalogue import UNNAMED, Catalogue, Entry, catalogue
 from textfield3d.data.dataset import FORMAT_VERSION, INDEX, Item
 from textfield3d.data.duplicates import find_duplicates, with_best_names
 from textfield3d.data.embeddings import embed_texts, embed_views
-from textfield3d.data.families import DEFAULT_HELD_OUT, with_splits
 from textfield3d.data.labels import label_objects
-from textfield3d.data.listing import nothing_usable
+from textfield3d.data.listing import failure, nothing_usable
 from textfield3d.data.loose_prompts import read_loose_prompts
 from textfield3d.data.metadata import file_key
 from textfield3d.data.observations import filtered_because
 from textfield3d.data.options import DataSettings
 from textfield3d.data.phrases import Label
 from textfield3d.data.sheet import SHEET, write_sheet
+from textfield3d.data.splits import DEFAULT_HELD_OUT, with_splits
 from textfield3d.data.stored import Sampled, Stored, stored_objects, write_objects
 from textfield3d.data.upright import is_turned, read_upright
-from textfield3d.data.worker import failure, sample_file
+from textfield3d.data.worker import sample_file
 from textfield3d.errors import TextField3DError
 from textfield3d.files import make_folder
 from textfield3d.geometry.mesh import Mesh

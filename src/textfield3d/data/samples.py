@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textfield3d.data.options import POINTS
-from textfield3d.geometry.colour import to_bytes, to_srgb
+from textfield3d.geometry.colour import to_bytes
 from textfield3d.geometry.field import SDF_LIMIT
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.palette import find_palette, nearest_colour
@@ -43,16 +43,14 @@ def sample_object(mesh: Mesh, count: int = POINTS) -> Samples:
     # Most points hug the surface, some explore around it, and the rest keep empty space empty.
     spread = random.choice([0.012, 0.04, np.nan], (count, 1), p=[0.55, 0.3, 0.15])
     near = np.resize(solid.points, (count, 3)) + spread * random.standard_normal((count, 3))
-    cells = np.clip((np.where(np.isnan(near), random.random((count, 3)) - 0.5, near) + 0.5) * 256, 0, 255).astype(
-        np.uint8
-    )
+    places = np.where(np.isnan(near), random.random((count, 3)) - 0.5, near)
+    cells = np.clip((places + 0.5) * 256, 0, 255).astype(np.uint8)
     grid = np.indices((COARSE,) * 3).reshape(3, -1).T
     queries = np.concatenate([(cells + 0.5) / 256, (grid + 0.5) / COARSE]) - 0.5
     distances, nearest = solid.signed_distances(queries, SDF_LIMIT)
     quantised = np.rint(distances / SDF_LIMIT * 127).astype(np.int8)
 
-    nearest = nearest[:count]
-    albedo = to_srgb(solid.mesh.albedo(solid.face[nearest], solid.weights[nearest]))
+    albedo = solid.colours(nearest[:count])
     palette, shares = find_palette(albedo[spread[:, 0] < 0.02][:3000])
     points = np.empty(count, POINT)
     points["cell"], points["sdf"], points["albedo"] = cells, quantised[:count], to_bytes(albedo)

@@ -36,7 +36,7 @@ def write_sheet(dataset: Path, items: list[Item], settings: DataSettings, read: 
         else render(read(item.file), training_camera(_AZIMUTH, 20), _PICTURE)
         for item in shown
     )
-    captions = [item.model_labelled[-1] if item.model_labelled else item.captions[0].text for item in shown]
+    captions = [item.model_labelled[-1] if item.model_labelled else item.plain_caption for item in shown]
     sheet = contact_sheet(list(map(_tile, shown, pictures)), captions, _COLUMNS)
     replace_file(dataset / SHEET, encode_png(sheet))
 

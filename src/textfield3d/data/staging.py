@@ -8,14 +8,13 @@ import torch
 from PIL import Image, ImageFilter
 
 from textfield3d.data.backdrops import cluttered_backdrop, grain, plain_backdrop
-from textfield3d.geometry.camera import Camera
+from textfield3d.geometry.camera import SUBJECT_FILL, Camera
 from textfield3d.geometry.colour import to_bytes
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.views import draw_mesh, unit_surface
 
 SIZE = 224
 _RENDER_SIZE = 256
-_FILL = 0.85  # of the frame, as `generate` crops an object whose outline it is sure of
 
 
 class Staged(NamedTuple):
@@ -69,7 +68,7 @@ def _placed(view: Image.Image, loosely: bool, random: np.random.Generator) -> Im
     if random.random() < 0.2:
         view = view.rotate(random.normal(0, 10), Image.Resampling.BILINEAR, expand=True)
         view = view.crop(view.getbbox())
-    fill = random.triangular(0.25, _FILL, 1.05) if loosely else random.normal(_FILL, 0.025)
+    fill = random.triangular(0.25, SUBJECT_FILL, 1.05) if loosely else random.normal(SUBJECT_FILL, 0.025)
     sides = np.maximum(1, np.array(view.size) * fill * SIZE / max(view.size)).astype(int)
     left, top = (SIZE - sides) / 2 + loosely * random.uniform(-0.5, 0.5, 2) * max(1.05 - fill, 0) * SIZE
     frame = Image.new("RGBA", (SIZE, SIZE))

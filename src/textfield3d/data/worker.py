@@ -5,21 +5,16 @@ import zlib
 from pathlib import Path
 
 from textfield3d.data.duplicates import fingerprint
+from textfield3d.data.listing import failure
 from textfield3d.data.observations import observe
 from textfield3d.data.options import DataSettings
 from textfield3d.data.samples import sample_object
 from textfield3d.data.shards import compress, compress_records
 from textfield3d.data.stored import Sampled, stamp
 from textfield3d.data.upright import read_upright
-from textfield3d.errors import TextField3DError, reason
 from textfield3d.geometry.sidecars import Sidecars
 
 _MAIN_COLOUR_SHARE = 0.6
-
-
-def failure(error: Exception, path: Path) -> str:
-    """Why the file at `path` cannot be used, without its name."""
-    return str(error).removeprefix(f"cannot read {path}: ") if isinstance(error, TextField3DError) else reason(error)
 
 
 def sample_file(folder: Path, file: str, settings: DataSettings) -> Sampled | str:

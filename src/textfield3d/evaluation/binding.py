@@ -101,7 +101,7 @@ def score_views(model: Model, dataset: Dataset, items: Sequence[Item], team: Tea
     angles = torch.tensor([(camera.azimuth_degrees, camera.elevation_degrees) for camera in cameras])
 
     def codes(item: Item) -> Tensor:
-        meshes = dataset.mesh(item), reread(model.generate(item.captions[0].text, seed=0))
+        meshes = dataset.mesh(item), reread(model.generate(item.plain_caption, seed=0))
         assert model.generator.binding
         pictures = (Image.fromarray(render(mesh, camera)) for mesh in meshes for camera in cameras)
         raw = torch.cat([model.see(picture).embeddings for picture in pictures])

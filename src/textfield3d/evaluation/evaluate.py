@@ -3,9 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
-
-from textfield3d.data.dataset import Dataset
+from textfield3d.data.dataset import Dataset, fixed_sample
 from textfield3d.errors import TextField3DError
 from textfield3d.evaluation.binding import read_backgrounds, score_pictures, score_views
 from textfield3d.evaluation.fitted import Fitted
@@ -77,7 +75,7 @@ def evaluate(
             taken.add_lookup(dataset, SHOTS)
     if test:
         items = test.coloured_items()
-        items = [items[index] for index in np.random.default_rng(0).permutation(len(items))[:test_objects]]
+        items = [items[index] for index in fixed_sample(len(items), test_objects)]
         if features and "frechet" in wanted:
             taken.add_frechet(test, items, features)
         if features and training and "pictures" in wanted:
@@ -119,7 +117,7 @@ def _prompts(prompt_file: Path | None, data: Path | None) -> list[str]:
     if prompt_file:
         listed = read_prompts(prompt_file)
     elif data:
-        listed = [item.captions[0].text for item in Dataset(data, "val").items]
+        listed = [item.plain_caption for item in Dataset(data, "val").items]
     else:
         raise TextField3DError("give --prompts FILE, or --data DATASET to use the names in its val split")
     prompts = list({prompt.lower(): prompt for prompt in listed}.values())  # A repeat could never rank first.

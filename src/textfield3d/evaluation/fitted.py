@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from textfield3d.data.dataset import Dataset
+from textfield3d.data.dataset import Dataset, fixed_sample
 from textfield3d.errors import TextField3DError
 from textfield3d.evaluation.exported import reread
 from textfield3d.evaluation.likeness import f_score
@@ -53,7 +53,7 @@ class Fitted:
             truth = self.dataset.mesh(item)
             return f_score(made, truth, _TOLERANCE), [render(made), render(truth)], item.name
 
-        chosen = np.random.default_rng(0).permutation(len(self.dataset))[:count].tolist()
+        chosen = fixed_sample(len(self.dataset), count)
         results = self.team.map(compared, chosen, "Fitted objects")
         worst = sorted(results, key=lambda one: one[0])[:_WORST_SHOWN]
         labels = [label for score, _, name in worst for label in (f"{score:.2f}", name)]

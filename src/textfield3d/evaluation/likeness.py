@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from textfield3d.data.captions import COLOURS
 from textfield3d.evaluation.shapes import FILL, solid_in_cube
-from textfield3d.geometry.colour import to_linear, to_srgb
+from textfield3d.geometry.colour import to_linear
 from textfield3d.geometry.mesh import Mesh
 
 BASIC_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey")
@@ -18,8 +18,7 @@ _CHROMA_WEIGHT = 2.0  # People name a colour by its hue before its lightness.
 
 def main_colour(mesh: Mesh) -> str:
     """The basic colour word that fits most of the visible surface."""
-    solid = solid_in_cube(mesh)
-    return colour_word(to_srgb(solid.mesh.albedo(solid.face[:_POINTS], solid.weights[:_POINTS])))
+    return colour_word(solid_in_cube(mesh).colours(slice(_POINTS)))
 
 
 def colour_word(colours: np.ndarray) -> str:

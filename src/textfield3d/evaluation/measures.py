@@ -113,7 +113,7 @@ class Measures:
         """Test objects against one sample of each one's name."""
 
         def pair(seed: int) -> Tensor:
-            made = self._exported(items[seed].captions[0].text, seed)
+            made = self._exported(items[seed].plain_caption, seed)
             return torch.stack([features(_picture(test, items[seed])), features(render(made))])
 
         real, generated = torch.stack(self.team.map(pair, range(len(items)), "Test objects"), 1)

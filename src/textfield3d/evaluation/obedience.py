@@ -99,7 +99,7 @@ def probe_parts(model: Model, captions: Collection[str], team: Team) -> Probe:
 def part_colours(mesh: Mesh, kind: str) -> dict[str, str]:
     """The colour word of each part of a "table" or a "chair", found by its place alone."""
     solid = solid_in_cube(mesh)
-    colours = to_srgb(solid.mesh.albedo(solid.face, solid.weights))
+    colours = solid.colours()
     x, y, _ = (solid.points / np.ptp(solid.mesh.bounds, axis=0) + 0.5).T
     return {part: colour_word(colours[inside(x, y, solid.normals[:, 1])]) for part, inside in _REGIONS[kind].items()}
 

@@ -81,9 +81,8 @@ class Surfaces(NamedTuple):
             face = torch.searchsorted(areas, totals[:-1].lerp(totals[1:], chance[0].double()), right=True)
         root, share = chance[1].flatten().sqrt(), chance[2].flatten()
         weights = torch.stack([1 - root, root * share, root * (1 - share)])
-        return self.interpolate(self.vertices, face.minimum(lasts[:, None]).flatten(), weights).T.unflatten(
-            0, face.shape
-        )
+        points = self.interpolate(self.vertices, face.minimum(lasts[:, None]).flatten(), weights)
+        return points.T.unflatten(0, face.shape)
 
     def framed(self) -> "Surfaces":
         """Each mesh centred and scaled for the training cameras.

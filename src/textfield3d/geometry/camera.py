@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+SUBJECT_FILL = 0.85  # of a picture's side: what a photo is cropped to, and so what binding is trained on
+
 
 @dataclass(frozen=True)
 class Camera:

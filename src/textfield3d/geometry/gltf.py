@@ -237,6 +237,5 @@ def _texture_coordinates(attributes: dict[str, np.ndarray], reference: Json) -> 
     if uvs is None:
         return None
     cos, sin = np.cos(transform.get("rotation", 0)), np.sin(transform.get("rotation", 0))
-    return (uvs * np.array(transform.get("scale", 1.0))) @ np.array([[cos, -sin], [sin, cos]]) + transform.get(
-        "offset", 0
-    )
+    scaled = uvs * np.array(transform.get("scale", 1.0))
+    return scaled @ np.array([[cos, -sin], [sin, cos]]) + transform.get("offset", 0)

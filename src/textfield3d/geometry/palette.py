@@ -8,6 +8,7 @@ _SAME_COLOUR = 0.14  # The sRGB distance under which two colours are one part.
 
 
 def nearest_colour(colours: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """[N]: the entry of `palette` [P, 3] for each of `colours` [N, 3]."""
     return ((palette**2).sum(1) - 2 * colours @ palette.T).argmin(1)
 
 

@@ -9,6 +9,7 @@ from numba import njit
 from scipy.spatial import KDTree
 
 from textfield3d.geometry.camera import Camera
+from textfield3d.geometry.colour import to_srgb
 from textfield3d.geometry.mesh import Mesh, area_vectors, unit
 from textfield3d.geometry.rasteriser import rasterise
 
@@ -53,6 +54,10 @@ class Solid:
         towards_camera = np.stack([camera.axes[2] for camera in _CAMERAS])[pixels // _RESOLUTION**2]
         self.normals = normals * np.sign(np.einsum("nc,nc->n", normals, towards_camera))[:, None]
         self._tree = KDTree(self.points, leafsize=32, balanced_tree=False, compact_nodes=False)
+
+    def colours(self, which: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Unlit sRGB [N, 3] at those of its `points`."""
+        return to_srgb(self.mesh.albedo(self.face[which], self.weights[which]))
 
     def signed_distances(self, queries: np.ndarray, limit: float) -> tuple[np.ndarray, np.ndarray]:
         """Distances [Q] clamped to +-`limit`, and the index in `points` of each query's nearest (0 past the limit)."""

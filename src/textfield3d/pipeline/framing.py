@@ -11,9 +11,9 @@ from numpy.polynomial.legendre import legvander
 from PIL import Image, ImageFilter
 from scipy import ndimage
 
-Box = tuple[int, int, int, int]
+from textfield3d.geometry.camera import SUBJECT_FILL
 
-FILL = 0.85
+Box = tuple[int, int, int, int]
 
 _CELLS = 192  # a side; an object 3% of the frame wide still covers five
 _DEGREE = 4  # A quadratic misses the corners of a vignette, and higher degrees fit a blurred room.
@@ -40,9 +40,9 @@ def find_object(photo: Image.Image) -> Box | None:
 
 
 def framed(photo: Image.Image, box: Box | None, size: int = 224) -> np.ndarray:
-    """An opaque square [size, size, 3] centred on `box`, which fills `FILL` of it. With None, the whole photo fits."""
+    """An opaque square [size, size, 3] centred on `box`, which nearly fills it. With None, the whole photo fits."""
     corners = np.reshape(box or (0, 0, *photo.size), (2, 2))
-    scale = size * (FILL if box else 1) / np.ptp(corners, axis=0).max()
+    scale = size * (SUBJECT_FILL if box else 1) / np.ptp(corners, axis=0).max()
     origin = corners.mean(axis=0) - size / 2 / scale
     # The photo lands on whole pixels of the square, and the source is cut to match, so that nothing stretches.
     start = np.ceil(-origin * scale - 1e-6).clip(0, size // 2).astype(int)

@@ -6,10 +6,11 @@ from PIL import Image
 from scipy import ndimage
 from torch import Tensor
 
+from textfield3d.geometry.camera import SUBJECT_FILL
 from textfield3d.model.binding import Binding, Look, PhotoBinding
 from textfield3d.model.encoder import Encoder
 from textfield3d.pipeline.albedo import subject_colours
-from textfield3d.pipeline.framing import FILL, Box, find_object, framed
+from textfield3d.pipeline.framing import Box, find_object, framed
 
 _SMALL = 0.35  # of the frame: a subject this small covers too few patches to outline, so it is looked for again
 _MARGIN = 0.4  # of a patch: one that the subject only reaches into is not counted
@@ -42,7 +43,7 @@ def read_subject(photo: Image.Image, encoder: Encoder, binding: Binding) -> Look
 def _in_photo(cells: np.ndarray, box: Box | None, photo: Image.Image) -> Box | None:
     """Where `cells` [2, xy] of the crop around `box` lie, unless that is all in the padding."""
     corners = np.reshape(box or (0, 0, *photo.size), (2, 2))
-    side = np.ptp(corners, axis=0).max() / (FILL if box else 1)
+    side = np.ptp(corners, axis=0).max() / (SUBJECT_FILL if box else 1)
     (left, top), (right, bottom) = (corners.mean(0) + (cells - 0.5) * side).clip(0, photo.size).astype(int).tolist()
     return (left, top, right, bottom) if left < right and top < bottom else None
 

@@ -29,15 +29,15 @@ Losses = dict[str, Tensor]
 class Chunk(NamedTuple):
     """Real objects and their captions."""
 
-    rows: Tensor
+    rows: Tensor  # [B], of `Texts`
     real: Evidence
-    cameras: Tensor
-    text_noise: Tensor
+    cameras: Tensor  # [B, 2] in degrees
+    text_noise: Tensor  # [B, d]
 
 
 class Fake(NamedTuple):
     evidence: Evidence
-    condition: Tensor  # t~, or v~ when binding
+    condition: Tensor  # [B, d]: t~, or v~ when binding
     penalties: Losses
 
 
@@ -198,7 +198,7 @@ class Adversarial(Stage):
 
 
 def _is_seen(dataset: Dataset) -> Tensor:
-    """For each caption, whether the object's views show what it says: it needs no edit, and the object has colours."""
+    """[captions]: whether the object's views show what it says: it needs no edit, and the object has colours."""
     any_coloured = any(item.coloured for item in dataset.items)
     main_colours = (dataset.column("palette")[:, 0] * 255).tolist()
     return torch.tensor(
@@ -211,7 +211,7 @@ def _is_seen(dataset: Dataset) -> Tensor:
 
 
 def _distance(field: Field, start: Field, surface: Tensor) -> Tensor:
-    """Departure: how far `field` has moved from `start`, in shape and colour, around the points `surface`."""
+    """Departure: how far `field` has moved from `start`, in shape and colour, around the points `surface` [B, N, 3]."""
     near = surface + SDF_LIMIT / 4 * torch.randn_like(surface)
     shape = (field.shape(near) / SDF_LIMIT).tanh() - (start.shape(near) / SDF_LIMIT).tanh()
     return shape.square().mean() + (field.colour(surface) - start.colour(surface)).square().mean()

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-import torch
 from torch import Tensor, nn
 
 from textfield3d.model.generator import Generator
 from textfield3d.training.adversarial import Adversarial, Chunk, Fake, Losses
 from textfield3d.training.bind import binding_losses, centre_on
-from textfield3d.training.real import load_embeddings, mean_view_embedding
+from textfield3d.training.real import load_cameras, load_embeddings, mean_view_embedding
 from textfield3d.training.stage import Update
 
 _LAMBDA_BIND = 0.1
@@ -26,12 +25,11 @@ class AdversarialBind(Adversarial):
         return [part for part in generator.children() if part is not generator.text_field]
 
     def _condition(self, chunk: Chunk) -> Tensor:
-        """v~ of a random real view of each object."""
+        """v~ [B, d] of a random real view of each object."""
         objects = self.texts.owners[chunk.rows].tolist()
         embeddings, numbers = load_embeddings(self.dataset, objects, self.device)
-        cameras = [self.dataset.row("cameras", index)[number] for index, number in zip(objects, numbers, strict=True)]
         assert self.generator.binding
-        return self.generator.binding(embeddings, torch.stack(cameras).to(self.device))
+        return self.generator.binding(embeddings, load_cameras(self.dataset, objects, numbers, self.device))
 
     def _matching_losses(self, chunk: Chunk, fake: Fake) -> Losses:
         assert self.generator.binding

@@ -24,7 +24,7 @@ _CODE_NOISE = 0.4
 
 class Attributes:
     def __init__(self, generator: StemGenerator, texts: Texts, w1: Tensor, own_rows: int) -> None:
-        """`w1` has a row for each object. The rows of `texts` after the `own_rows` are loose prompts."""
+        """`w1` is [objects, code_size + 3]. The rows of `texts` after the `own_rows` are loose prompts."""
         self.generator, self.texts, self.w1 = generator, texts, w1
         captions, names = texts.captions, generator.sizes.part_names
         self.stretches = w1.new_tensor([caption.stretch for caption in captions]).log()

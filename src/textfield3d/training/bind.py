@@ -58,7 +58,7 @@ class Bind(Stage):
         team: Team,
         known: tuple[StemGenerator, Memory] | None = None,
     ) -> None:
-        """`known` is a model, and what it remembers, that must not be forgotten."""
+        """`codes` is [N, code_size]. `known` is a model, and what it remembers, that must not be forgotten."""
         assert isinstance(generator.binding, PhotoBinding)
         self.generator, self.binding, self.settings, device = generator, generator.binding, settings.bind, codes.device
         self.batch_size = team.portion(settings.bind.batch_size)
@@ -113,6 +113,7 @@ class Bind(Stage):
         yield Update(self.optimisers, {"loss": loss, **losses})
 
     def _bound(self, rows: Tensor, numbers: Tensor) -> Tensor:
+        """v~ [B, d] of one numbered picture in each of the album's `rows` [B]."""
         cameras = self.album.cameras[rows, numbers].float()
         cameras = cameras.where(torch.rand_like(cameras[:, :1]) > _UNKNOWN_CAMERA, cameras.roll(1, 0))
         return self.binding(self.album.embeddings[rows, numbers].float(), cameras, self.settings.dropout)

@@ -27,9 +27,9 @@ class Evidence(NamedTuple):
 
 
 class Conditions(NamedTuple):
-    camera: Tensor  # `camera_code`
-    noisy_text: Tensor
-    text: Tensor
+    camera: Tensor  # [B, CAMERA_CODE_SIZE]
+    noisy_text: Tensor  # [B, d]
+    text: Tensor  # [B, d]
 
 
 class _ImageTrunk(nn.Module):

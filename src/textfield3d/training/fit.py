@@ -49,7 +49,7 @@ class Fit(Stage):
         team: Team,
         adapter: Stem | None = None,
     ) -> None:
-        """Given an `adapter`, nothing else learns, and the codes stay where it has put them."""
+        """`codes` [N, code_size] are learned in place. Given an `adapter`, it alone learns, and they stay put."""
         self.generator, self.codes, self.dataset, self.settings = generator, codes, dataset, settings.fit
         self.backbone, self.stem, device = generator.backbone, adapter or generator.backbone, codes.device
         # Each process has objects of its own, so no two move one code.
@@ -57,7 +57,7 @@ class Fit(Stage):
         self.weights = object_weights(dataset)[self.own]
         self.batch_size = min(team.portion(settings.fit.batch_size), len(self.own))
         self.palettes = dataset.column("palette").to(device)
-        self.coloured = torch.tensor([item.coloured for item in dataset.items], device=device)
+        self.coloured = dataset.coloured().to(device)
 
         layers = [] if adapter else self.backbone.shared_layers()
         self.shared = [p for layer in layers for p in layer.parameters()]
@@ -141,6 +141,7 @@ class Fit(Stage):
         return figures, *torch.autograd.grad(loss, [coarse, *self.shared])
 
     def _losses(self, coarse: Tensor, points: Tensor, palettes: Tensor, coloured: Tensor) -> tuple[Tensor, Tensor]:
+        """From the stem's output `coarse` [B, S], `points` [B, N, 8], `palettes` [B, PARTS, 3] and `coloured` [B]."""
         distance, logits = self.backbone.decode(self.backbone.refined(coarse), (points[..., :3] + 0.5) / 256 - 0.5)
         _, sdf, albedo, part = points.mT.contiguous().split([3, 1, 3, 1], 1)  # the bytes of a POINT
         target, sharpness = sdf[:, 0].to(torch.int8) / 127, self.settings.sharpness

@@ -43,7 +43,7 @@ class Map(Stage):
         known: tuple[StemGenerator, Memory] | None = None,
         album: Album | None = None,
     ) -> None:
-        """`known` is a model, and what it remembers, that must not be forgotten."""
+        """`codes` is [N, code_size]. `known` is a model, and what it remembers, that must not be forgotten."""
         self.generator, self.batch_size, self.settings = generator, team.portion(settings.map.batch_size), settings.map
         device, items = codes.device, dataset.items
 
@@ -67,7 +67,7 @@ class Map(Stage):
 
         # One row for each object.
         self.w1 = geometry_code(codes, dataset.column("proportions").to(device))
-        self.coloured = torch.tensor([item.coloured for item in items], device=device)
+        self.coloured = dataset.coloured().to(device)
         self.palettes, self.shares = (column.to(device) for column in palettes_of(dataset))
         self.donors = self._find_donors()
         self.attributes = Attributes(generator, self.texts, self.w1, own_rows)

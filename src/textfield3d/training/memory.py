@@ -42,7 +42,7 @@ class Memory:
 
     @classmethod
     def of(cls, dataset: Dataset, codes: Tensor, album: Album | None) -> "Memory":
-        plain = [item.captions[0].text for item in dataset.items]
+        plain = [item.plain_caption for item in dataset.items]
         rows = {text: row for row, text in enumerate(dict.fromkeys(plain))}
         names = dataset.embeddings(list(rows))
         return cls(
@@ -54,6 +54,11 @@ class Memory:
             Vocabulary(list(rows), names),
             album.embeddings[:, 0][:_PICTURES].float() if album else names[:0],
         )
+
+    @property
+    def codes(self) -> Tensor:
+        """[N, code_size]: `w1` without the proportions."""
+        return self.w1[:, :-3]
 
     def tensors(self) -> dict[str, Tensor]:
         """All but the `names`, which are stored apart because generating reads them."""
@@ -92,7 +97,6 @@ class Memory:
 
 def palettes_of(dataset: Dataset) -> tuple[Tensor, Tensor]:
     """Each object's palette [N, PARTS, 3] and shares [N, PARTS]. An uncoloured one is all one grey part."""
-    coloured = torch.tensor([item.coloured for item in dataset.items])
-    shares = dataset.column("shares")
+    coloured, shares = dataset.coloured(), dataset.column("shares")
     shares[~coloured] = torch.eye(shares.shape[1])[0]
     return dataset.column("palette").where(coloured[:, None, None], _GREY), shares

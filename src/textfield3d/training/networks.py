@@ -59,7 +59,7 @@ class Start:
         """Its weights, any discriminators, and its codes if it has one for all of `dataset`, whose digest is `data`."""
         kept = {}
         if self.memory and (rows := self.memory.rows_of(dataset)).min() >= 0:
-            kept["codes"] = self.memory.w1[rows, :-3]
+            kept["codes"] = self.memory.codes[rows]
         if self.checkpoint.exists():
             useful = ("discriminators.", "codes") if read_run(self.checkpoint).data == data else ("discriminators.",)
             with reading(f"the checkpoint {self.checkpoint}"):
@@ -107,7 +107,7 @@ class Networks:
         if "bind" in stages and not sizes.binding_width:
             sizes = sizes.model_copy(update={"binding_width": settings.bind.width})
 
-        width = dataset.embeddings([dataset.items[0].captions[0].text]).shape[1]
+        width = dataset.embeddings([dataset.items[0].plain_caption]).shape[1]
         self.generator = create_generator(sizes, width).to(device)
         self.adapter = [one for one in self.generator.modules() if isinstance(one, Adapter)][-1] if adapts else None
         self.student, self.discriminators = None, {}
@@ -156,7 +156,7 @@ class Networks:
                 f"which the model {start.name} lacks"
             )
         if self.adapter and self.codes is not None:
-            taken = start.memory.w1[:, :-3] if start.memory else self.codes
+            taken = start.memory.codes if start.memory else self.codes
             theirs["codes"] = self.adapter.claim(taken.to(self.codes), self.codes)
         for name in ours.keys() & theirs.keys():
             if has_judges or name not in judges:

@@ -17,10 +17,15 @@ class Views(NamedTuple):
 
 def load_views(dataset: Dataset, objects: list[int], numbers: list[int], size: int, device: torch.device) -> Views:
     """One numbered view of each object, reduced to `size` pixels."""
-    pairs = list(zip(objects, numbers, strict=True))
-    channels = torch.stack([dataset.view(index, number) for index, number in pairs]).to(device)
-    cameras = torch.stack([dataset.row("cameras", index)[number] for index, number in pairs]).to(device)
-    return Views(Pictures.unstacked(avg_pool2d(channels, dataset.settings.view_size // size)), cameras)
+    channels = torch.stack(list(map(dataset.view, objects, numbers))).to(device)
+    pictures = Pictures.unstacked(avg_pool2d(channels, dataset.settings.view_size // size))
+    return Views(pictures, load_cameras(dataset, objects, numbers, device))
+
+
+def load_cameras(dataset: Dataset, objects: list[int], numbers: list[int], device: torch.device) -> Tensor:
+    """[B, 2], of one numbered view of each object."""
+    pairs = zip(objects, numbers, strict=True)
+    return torch.stack([dataset.row("cameras", index)[number] for index, number in pairs]).to(device)
 
 
 def load_embeddings(dataset: Dataset, objects: list[int], device: torch.device) -> tuple[Tensor, list[int]]:
@@ -31,4 +36,5 @@ def load_embeddings(dataset: Dataset, objects: list[int], device: torch.device) 
 
 
 def mean_view_embedding(dataset: Dataset) -> Tensor:
+    """[d], on the CPU."""
     return torch.stack([dataset.view_embeddings(index).mean(0) for index in range(len(dataset))]).mean(0)

@@ -50,6 +50,7 @@ class Replay:
         return loss
 
     def binding_loss(self, student: StemGenerator, cameras: Tensor) -> Tensor:
+        """On blends of remembered pictures, one for each of `cameras` [B, 2]."""
         old, new = self.teacher.binding, student.binding
         if not (isinstance(old, PhotoBinding) and isinstance(new, PhotoBinding) and len(self.pictures)):
             return cameras.new_zeros(())

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from textfield3d.data.dataset import Dataset
+from textfield3d.data.dataset import Dataset, fixed_sample
 from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.mesh import Mesh
 from textfield3d.geometry.views import render
@@ -19,7 +19,7 @@ _COLUMNS = 6
 @torch.no_grad()
 def fit_sheet(generator: StemGenerator, codes: Tensor, dataset: Dataset) -> np.ndarray:
     """Fitted objects, and each blended a third of the way to the next: a good fit survives near misses."""
-    chosen = _chosen(dataset)
+    chosen = fixed_sample(len(dataset), _COLUMNS)
     fitted = codes[chosen]
     fields: list[Field] = [
         generator.decoded(code[None], *(dataset.row(name, i)[None].to(code) for name in ("proportions", "palette")))
@@ -31,19 +31,17 @@ def fit_sheet(generator: StemGenerator, codes: Tensor, dataset: Dataset) -> np.n
 
 def text_sheet(generator: Generator, dataset: Dataset) -> np.ndarray:
     """Samples for the plain name, and for another caption, of some training objects."""
-    texts = [dataset.items[i].captions[which].text for which in (0, -1) for i in _chosen(dataset)]
+    chosen = fixed_sample(len(dataset), _COLUMNS)
+    texts = [dataset.items[i].captions[which].text for which in (0, -1) for i in chosen]
     return _sheet([generator.sample(t, seed, seed) for seed, t in enumerate(dataset.embeddings(texts))], texts)
 
 
 def comparison_sheet(before: Generator, after: Generator, dataset: Dataset) -> np.ndarray:
     """Rows of some training objects, where their files are at hand, and of what two models make of their names."""
-    items = [dataset.items[index] for index in _chosen(dataset)]
-    texts = [item.captions[0].text for item in items]
-    rows = (
-        {"yours": [dataset.mesh(item) for item in items]}
-        if all((dataset.source / item.file).is_file() for item in items)
-        else {}
-    )
+    items = [dataset.items[index] for index in fixed_sample(len(dataset), _COLUMNS)]
+    texts = [item.plain_caption for item in items]
+    at_hand = all((dataset.source / item.file).is_file() for item in items)
+    rows = {"yours": list(map(dataset.mesh, items))} if at_hand else {}
     for row, generator in (("before", before), ("after", after)):
         rows[row] = [_mesh(generator.sample(t, 0, 0)) for t in dataset.embeddings(texts)]
     pictures = [render(mesh, Camera(elevation_degrees=25)) for meshes in rows.values() for mesh in meshes]
@@ -52,10 +50,6 @@ def comparison_sheet(before: Generator, after: Generator, dataset: Dataset) -> n
 
 def _mesh(field: Field) -> Mesh:
     return build_mesh(field, 2000, 256)
-
-
-def _chosen(dataset: Dataset) -> list[int]:
-    return np.random.default_rng(0).permutation(len(dataset))[:_COLUMNS].tolist()
 
 
 def _sheet(fields: list[Field], labels: list[str]) -> np.ndarray:

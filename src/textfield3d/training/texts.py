@@ -69,6 +69,7 @@ class Texts:
         return empty.scatter_reduce(0, index, values, reduction, include_self=False)
 
     def noisy(self, t: Tensor, noise: Tensor) -> Tensor:
+        """t~ [B, d], from `t` and standard normal `noise` of that shape."""
         return self.field(t, noise, trains_sigma=self.coverage == "off")
 
     @torch.no_grad()
@@ -82,16 +83,18 @@ class Texts:
             return self.weights.new_zeros(())
         objects = self.owners[rows]
         if self.coverage == "captions":
-            other = self[
-                self.firsts[objects] + (torch.rand(len(rows), device=rows.device) * self.counts[objects]).long()
-            ]
+            places = (torch.rand(len(rows), device=rows.device) * self.counts[objects]).long()
+            other = self[self.firsts[objects] + places]
         else:
             other = self.field.centred(load_embeddings(self.dataset, objects.tolist(), rows.device)[0] - self._gap)
         return _COVERAGE_WEIGHT * self.field.coverage_loss(self[rows], other)
 
 
 def info_nce(noisy_text: Tensor, images: Tensor, wordings: Tensor, temperature: float) -> Tensor:
-    """Eq. 2: each text should pick its own picture among those of other captions. `wordings` [B] names the captions."""
+    """Eq. 2: each of `noisy_text` [B, d] should pick its own of the unit `images` [B, d].
+
+    Pictures of the same caption, which `wordings` [B] names, are no rivals.
+    """
     logits = normalize(noisy_text.float(), dim=-1) @ images.float().T / temperature
     repeats = (wordings[:, None] == wordings).fill_diagonal_(False)
     return cross_entropy(logits.masked_fill(repeats, -torch.inf), torch.arange(len(logits), device=logits.device))
