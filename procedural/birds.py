@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from procedural.animals import bird, eyes
 from procedural.colours import (
     BLACK,
     BRICK,
@@ -14,6 +13,7 @@ from procedural.colours import (
     GREEN,
     GREY,
     NAVY,
+    OAK,
     ORANGE,
     PINK,
     RED,
@@ -22,10 +22,12 @@ from procedural.colours import (
     TEAL,
     WALNUT,
     WHITE,
+    WOOD,
     YELLOW,
 )
-from procedural.families import Dice, Parts, small
-from procedural.parts import ball, rod, slab, torus, tube
+from procedural.families import Dice, Parts, family, small
+from procedural.mammals import eyes
+from procedural.parts import ball, disc, rod, slab, torus, tube
 
 
 def flying(r: Dice, body: str, wing: str, head: str, beak: str, bill: float = 1.1) -> Parts:
@@ -37,6 +39,30 @@ def flying(r: Dice, body: str, wing: str, head: str, beak: str, bill: float = 1.
     outline = "0,1.2 3,1.9 6,.8 5,.3 5.4,-.3 4.3,-.4 4.4,-1.1 3.2,-.9 2.8,-1.5 0,-1"
     yield slab(wing, outline, 0.38, "y").turned("z", lift).mirror()
     yield slab(head, "0,-1 1.3,-4 0,-4.4 -1.3,-4", 0.38, "y")
+
+
+def swimmer(body: str, head: float) -> Parts:
+    yield ball(body, (2.4, 2, 3.1), (0, 2, 0))
+    yield rod(body, (0, 2.3, -2), (0, 4, -3.8), 1.3, 0.2)
+    yield ball(body, (0.6, 1.1, 1.8), (2.15, 2.3, -0.2)).mirror()
+    yield ball(body, head, (0, 5, 1.6))
+    yield ball(ORANGE, (0.95, 0.35, 1.1), (0, 4.7, 1.7 + head))
+    yield eyes(head * 0.55, 5.5, 1.6 + head * 0.72, 0.28)
+
+
+def bird(r: Dice, body: str, wing: str, neck: str, beak: str, leg: float, rise: float, bill: float) -> Parts:
+    """A standing bird with legs `leg` long, whose head is `rise` above its body."""
+    y = leg + 1.4
+    head = y + rise * r(0.9, 1.1)
+    yield ball(body, (1.7, 1.6, r(2.4, 2.8)), (0, y, 0))
+    yield ball(wing, (0.5, 1.05, 2.1), (1.45, y + 0.2, -0.5)).mirror()
+    yield rod(wing, (0, y + 0.2, -1.8), (0, y + 1.2, -3.7), 1, 0.25)
+    yield tube(neck, [(0, y, 1.4), (0, y + rise * 0.4, 2.5), (0, head, 2.2)], 0.9, 0.5, 0.5)
+    yield ball(neck, (0.8, 0.85, 1), (0, head, 2.4))
+    yield rod(beak, (0, head - 0.1, 3), (0, head - 0.3, 3.3 + bill), 0.45, 0.16)
+    yield eyes(0.63, head + 0.25, 2.8, 0.2)
+    yield rod(beak, (0.7, y, 0), (0.7, 0.1, 0), 0.22).mirror()
+    yield slab(beak, "0,-.4 .6,1.1 -.6,1.1", 0.3, "y", (0.7, 0.1, 0)).mirror()
 
 
 @small
@@ -110,15 +136,6 @@ def turkey(r: Dice) -> Parts:
         yield ball(CREAM, (0.65, 0.5, 0.35), (0, 4.2, 0)).turned("z", angle).at(0, 3, -2)
 
 
-def swimmer(body: str, head: float) -> Parts:
-    yield ball(body, (2.4, 2, 3.1), (0, 2, 0))
-    yield rod(body, (0, 2.3, -2), (0, 4, -3.8), 1.3, 0.2)
-    yield ball(body, (0.6, 1.1, 1.8), (2.15, 2.3, -0.2)).mirror()
-    yield ball(body, head, (0, 5, 1.6))
-    yield ball(ORANGE, (0.95, 0.35, 1.1), (0, 4.7, 1.7 + head))
-    yield eyes(head * 0.55, 5.5, 1.6 + head * 0.72, 0.28)
-
-
 @small
 def duck(r: Dice) -> Parts:
     yield from swimmer(r.deal(YELLOW, WHITE, YELLOW), r(1.5, 1.9))
@@ -134,3 +151,38 @@ def puffin(r: Dice) -> Parts:
     yield ball(ORANGE, (0.7, 0.5, 1.2), (0.8, 0.5, 0.7)).mirror()
     yield rod(BLACK, (0, 2.4, -1), (0, 1.2, -3), 1, 0.2)
     yield eyes(1.3, 7, 1.35)
+
+
+@family
+def goose(r: Dice) -> Parts:
+    body = r.deal(WHITE, WHITE, STEEL)
+    yield from bird(r, body, r.pick(body, GREY), body, ORANGE, 1.2, 4, 1)
+
+
+@family
+def mallard(r: Dice) -> Parts:
+    yield from bird(r, r.deal(STEEL, TAN, OAK), BROWN, FOREST, GOLD, 0.7, 2.4, 1.1)
+
+
+@family
+def ostrich(r: Dice) -> Parts:
+    yield from bird(r, r.deal(BLACK, DARK, WALNUT), r.pick(WHITE, DARK), PINK, TAN, 3.6, 4.4, 0.7)
+
+
+@family
+def heron(r: Dice) -> Parts:
+    yield from (part.scaled(0.8, 1, 0.85) for part in bird(r, STEEL, r.deal(GREY, DARK), WHITE, GOLD, 3.6, 3.8, 2.3))
+
+
+@family
+def owl(r: Dice) -> Parts:
+    coat, w = r.deal(BROWN, OAK, GREY, WALNUT, STEEL), r(2.5, 2.9)
+    yield ball(coat, (w, 3.3, 2.4), (0, 3.3, 0))
+    yield ball(CREAM, (1.8, 2.3, 1.4), (0, 3, 1.25))
+    yield ball(coat, (2.6, 2.1, 2.2), (0, 6.9, 0.1))
+    yield ball(r.unlike(WOOD, coat), (0.7, 2.3, 1.6), (w - 0.2, 3.4, -0.2)).mirror()
+    yield rod(coat, (1.4, 8.2, 0.2), (2.2, r(9.3, 10), 0.2), 0.75, 0.1).mirror()
+    yield disc(r.pick(WHITE, YELLOW), 0.95, 0.9, (1, 7.1, 1.9), "z").mirror()
+    yield eyes(1, 7.1, 2.2, 0.48)
+    yield rod(ORANGE, (0, 6.6, 2.1), (0, 5.8, 2.7), 0.45, 0.1)
+    yield ball(ORANGE, (0.7, 0.4, 1), (1, 0.3, 1)).mirror()

@@ -1,5 +1,7 @@
 """Aircraft and boats."""
 
+import numpy as np
+
 from procedural.colours import (
     BLACK,
     BLUE,
@@ -9,19 +11,29 @@ from procedural.colours import (
     GLASS,
     GREY,
     NAVY,
+    OAK,
     OLIVE,
     ORANGE,
+    PURPLE,
     RED,
     STEEL,
     TAN,
     TEAL,
+    WALNUT,
     WHITE,
     WINE,
     YELLOW,
 )
-from procedural.families import Dice, Parts, family
+from procedural.families import Dice, Parts, family, small
 from procedural.parts import Part, ball, box, disc, lathe, rod, slab, symmetric, tube
 from procedural.vehicles import cabin
+
+
+def hull(colour: str, w: float, h: float) -> Part:
+    """A hull 10 long with its deck at `h`."""
+    part = slab(colour, symmetric([(w * 0.85, -5), (w, -2), (w, 1.5), (w * 0.6, 3.7), (0, 5.2)]), h, "y", (0, h / 2, 0))
+    part.vertices[part.vertices[:, 1] < h / 2] *= (0.6, 1, 0.85)
+    return part
 
 
 @family
@@ -96,13 +108,6 @@ def blimp(r: Dice) -> Parts:
     yield box(DARK, (1, 1, 2.2), (0, -w - 0.2, 0.6), 1.2)
 
 
-def hull(colour: str, w: float, h: float) -> Part:
-    """A hull 10 long with its deck at `h`."""
-    part = slab(colour, symmetric([(w * 0.85, -5), (w, -2), (w, 1.5), (w * 0.6, 3.7), (0, 5.2)]), h, "y", (0, h / 2, 0))
-    part.vertices[part.vertices[:, 1] < h / 2] *= (0.6, 1, 0.85)
-    return part
-
-
 @family
 def yacht(r: Dice) -> Parts:
     yield hull(r.deal(WHITE, NAVY, WHITE, DARK, WHITE), 1.6, 1.4)
@@ -131,3 +136,24 @@ def kayak(r: Dice) -> Parts:
     angle = r(15, 40)
     for part in (disc(DARK, 0.16, 5, axis="x"), ball(YELLOW, (0.9, 0.17, 0.45), (2.7, 0, 0)).mirror()):
         yield part.turned("y", angle).at(0, w * 0.55 + 0.28, 0.3)
+
+
+@small
+def hot_air_balloon(r: Dice) -> Parts:
+    colours = r.deal((RED, YELLOW), (BLUE, WHITE), (PURPLE, ORANGE))
+    for index in range(12):
+        gore = slab(colours[index % 2], "0,3 .8,3 2.7,5.6 3.3,7.5 2.8,9.3 1.5,10.3 0,10.6", 1)
+        gore.vertices[:, 2] *= np.maximum(gore.vertices[:, 0], 0.2) * 0.54  # A wedge, wider away from the axis.
+        yield gore.turned("y", index * 30)
+    yield box(OAK, (1.5, 1.3, 1.5), (0, 0.65, 0), 1.15)
+    yield rod(WALNUT, (0.7, 1.2, 0.7), (0.6, 3.3, 0.6), 0.15).mirror("xz")
+
+
+@small
+def jet_ski(r: Dice) -> Parts:
+    paint = r.deal(YELLOW, RED, BLUE)
+    yield slab(WHITE, symmetric("0,-4.5 1.8,-4.5 1.9,1.5 1.2,3.8 0,5.2"), 1.1, "y")
+    yield ball(paint, (1.6, 2.2, 3), (0, 0.4, 1.5), dome=True)
+    yield box(paint, (1.8, 1.2, 4), (0, 1, -1.8))
+    yield ball(BLACK, (1, 0.6, 2.3), (0, 1.7, -1.7))
+    yield tube(BLACK, "0,2.3,1.3 0,3.3,.7 1.5,3.4,.4", 0.25, smooth=0).mirror()

@@ -7,9 +7,11 @@ from typing import TypeVar
 
 from procedural.colours import distance
 from procedural.parts import Part
+from textfield3d.data.captions import listed
 
 T = TypeVar("T")
 Parts = Iterator[Part]
+Maker = Callable[["Dice"], Parts]
 
 
 class Dice:
@@ -64,25 +66,22 @@ def broad(count: int) -> Callable[[Callable[[Dice], Prop]], Callable[[Dice], Pro
     return register
 
 
-def family(parts: Callable[[Dice], Parts]) -> Callable[[Dice], Parts]:
+def family(parts: Maker) -> Maker:
     """Registers five props named after the function, each stretched a little differently."""
-
-    def make(r: Dice) -> Prop:
-        height = r(0.92, 1.08)
-        return Prop([part.scaled(1, height, 1) for part in parts(r)], parts.__name__.replace("_", " "))
-
-    FAMILIES[parts.__name__] = Family(make, 5)
-    return parts
+    return _register(parts, 5, lambda r: r(0.92, 1.08))
 
 
-def small(parts: Callable[[Dice], Parts]) -> Callable[[Dice], Parts]:
+def small(parts: Maker) -> Maker:
     """Registers three props named after the function: a squat one, a tall one and one in between."""
+    return _register(parts, 3, lambda r: r.deal(0.89, 1, 1.11))
 
+
+def _register(parts: Maker, count: int, draw_height: Callable[[Dice], float]) -> Maker:
     def make(r: Dice) -> Prop:
-        height = r.deal(0.89, 1, 1.11)
+        height = draw_height(r)
         return Prop([part.scaled(1, height, 1) for part in parts(r)], parts.__name__.replace("_", " "))
 
-    FAMILIES[parts.__name__] = Family(make, 3)
+    FAMILIES[parts.__name__] = Family(make, count)
     return parts
 
 
@@ -92,6 +91,4 @@ def build(key: str, index: int, seed: int = 0) -> Prop:
 
 def describe(noun: str, features: Sequence[str]) -> str:
     """Such as "table with four legs, a drawer and a shelf"."""
-    if not features:
-        return noun
-    return f"{noun} with " + " and ".join(filter(None, [", ".join(features[:-1]), features[-1]]))
+    return f"{noun} with {listed(features)}" if features else noun

@@ -7,6 +7,7 @@ import numpy as np
 
 from procedural.colours import rgb
 from procedural.parts import Part, join
+from textfield3d.geometry.colour import to_linear
 
 
 def to_glb(parts: list[Part]) -> bytes:
@@ -25,8 +26,7 @@ def to_glb(parts: list[Part]) -> bytes:
             {"bufferView": 2 * index, "componentType": 5126, "count": len(vertices), "type": "VEC3", **bounds},
             {"bufferView": 2 * index + 1, "componentType": 5125, "count": merged.faces.size, "type": "SCALAR"},
         ]
-        srgb = rgb(colour) / 255
-        linear = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4).round(6).tolist()
+        linear = to_linear(rgb(colour) / 255).round(6).tolist()
         materials.append({"pbrMetallicRoughness": {"baseColorFactor": [*linear, 1], "metallicFactor": 0}})
         primitives.append({"attributes": {"POSITION": 2 * index}, "indices": 2 * index + 1, "material": index})
     document = {

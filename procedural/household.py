@@ -1,9 +1,8 @@
-"""Appliances, electronics and things about the home."""
+"""Appliances and things about the home."""
 
 from procedural.colours import (
     BLACK,
     BLUE,
-    BRICK,
     BRIGHT,
     BROWN,
     CREAM,
@@ -14,22 +13,20 @@ from procedural.colours import (
     GREY,
     NAVY,
     OAK,
-    OLIVE,
-    ORANGE,
     PINK,
     PURPLE,
     RED,
     STEEL,
     TAN,
     TEAL,
-    WALNUT,
     WHITE,
     WINE,
     WOOD,
     YELLOW,
 )
-from procedural.families import Dice, Parts, family
+from procedural.families import Dice, Parts, family, small
 from procedural.parts import ball, box, disc, lathe, rod, slab, symmetric, torus, tube
+from procedural.vehicles import wheels
 
 
 def dial(y: float, z: float, radius: float) -> Parts:
@@ -77,42 +74,6 @@ def lightbulb(r: Dice) -> Parts:
 
 
 @family
-def laptop_computer(r: Dice) -> Parts:
-    shell, lean = r.deal(STEEL, GREY, DARK, WHITE, STEEL), r(5, 25)
-    yield box(shell, (9, 0.45, 6.2), (0, 0, 3))
-    yield box(BLACK, (0.8, 0.3, 0.7), (-3.5, 0.2, 0.9)).row(8, x=1).row(4, z=0.85)
-    yield box(GREY, (2.6, 0.3, 1.4), (0, 0.13, 5))
-    for part in (box(shell, (9, 6, 0.4), (0, 3, 0)), box(r.pick(BLUE, NAVY, TEAL), (8.2, 5, 0.3), (0, 3.1, 0.12))):
-        yield part.turned("x", -lean)
-
-
-@family
-def calculator(r: Dice) -> Parts:
-    shell = r.deal(DARK, BLACK, STEEL, NAVY, CREAM)
-    yield box(shell, (6.2, 9.4, r(0.8, 1.2)))
-    yield box("#b5cba5", (5, 1.7, 0.5), (0, 3.1, 0.45))
-    yield box(r.unlike((WHITE, DARK), shell), (1, 1, 0.6), (-2, -3.5, 0.55)).row(3, x=1.35).row(4, y=1.45)
-    yield box(r.pick(ORANGE, RED), (1, 1, 0.6), (2.05, -3.5, 0.55)).row(4, y=1.45)
-
-
-@family
-def cassette(r: Dice) -> Parts:
-    yield box(r.deal(BLACK, DARK, GREY, NAVY), (10, 6.3, 1))
-    yield box(r.pick(CREAM, ORANGE, YELLOW, RED), (8.6, 3.9, 1.15), (0, 0.7, 0))
-    yield box(BLACK, (6, 1.7, 1.3), (0, 0.3, 0))
-    yield disc(WHITE, 0.65, 1.45, (2.1, 0.3, 0), "z").mirror()
-    yield box(STEEL, (6.4, 1.3, 1.3), (0, -2.45, 0), 0.85)
-
-
-@family
-def typewriter(r: Dice) -> Parts:
-    yield slab(r.deal(BLACK, TEAL, RED, OLIVE, GREY), "-3,0 4,0 4,.8 .6,2.2 .2,3.3 -3,3.3", 8, "x")
-    yield disc(CREAM, 0.35, 0.7, (-3.15, 1.25, 3.4)).row(8, x=0.9).row(3, y=0.42, z=-1)
-    yield disc(BLACK, 0.7, 9.6, (0, 3.7, -1.8), "x")
-    yield box(WHITE, (5, r(3, 4.4), 0.3)).turned("x", -12).at(0, 5, -2.4)
-
-
-@family
 def sewing_machine(r: Dice) -> Parts:
     shell = r.deal(WHITE, BLACK, CREAM, TEAL, BLACK)
     yield box(r.pick(OAK, shell), (9.4, 0.9, 4.4))
@@ -152,41 +113,6 @@ def rocking_chair(r: Dice) -> Parts:
 
 
 @family
-def file_cabinet(r: Dice) -> Parts:
-    shell, drawers = r.deal(GREY, STEEL, OLIVE, TAN, NAVY), r.deal(2, 3, 4, 4)
-    yield box(DARK, (3.7, drawers * 2.4, 4.2), (0, drawers * 1.2, 0.1))
-    yield box(shell, (4, drawers * 2.4 + 0.3, 4.3), (0, drawers * 1.2, -0.05))
-    yield box(shell, (3.4, 2.1, 0.4), (0, 1.2, 2.25)).row(drawers, y=2.4)
-    yield box(BLACK, (1.4, 0.3, 0.5), (0, 0.9, 2.55)).row(drawers, y=2.4)
-    yield box(WHITE, (1, 0.45, 0.3), (0, 1.65, 2.4)).row(drawers, y=2.4)
-
-
-@family
-def teakettle(r: Dice) -> Parts:
-    shell, w = r.deal(STEEL, RED, TEAL, BRICK, BLUE), r(3, 3.5)
-    yield lathe(shell, f"{w - 0.3},0 {w},.6 {w - 0.3},2.6 1.8,4 .3,4.4")
-    yield tube(shell, "2.2,1.5,0 4,2.2,0 4.8,4,0", 0.85, 0.4)
-    yield tube(BLACK, "2,3.4,0 2.3,7,0 -2.3,7,0 -2,3.4,0", 0.34, smooth=2)
-    yield ball(BLACK, 0.5, (0, 4.7, 0))
-
-
-@family
-def wineglass(r: Dice) -> Parts:
-    w = r(2, 2.6)
-    yield lathe(GLASS, f"2,0 2,.3 .25,.7 .25,4.2 {w * 0.8},5.2 {w},6.8 {w - 0.3},9.5 {w - 0.6},9.5 {w - 0.35},7")
-    yield lathe(r.deal(WINE, WINE, GOLD), f".5,4.25 {w * 0.8 + 0.07},5.2 {w + 0.07},6.8 {w},7.5")
-
-
-@family
-def martini(r: Dice) -> Parts:
-    w = r(3.2, 3.9)
-    yield lathe(GLASS, f"2,0 2,.3 .25,.6 .25,4.4 {w},8")
-    yield disc(r.deal(CREAM, PINK, "#d8e8b0"), w - 0.4, 0.3, (0, 7.92, 0))
-    yield rod(BROWN, (0, 7.6, 0), (2.4, 9.8, 0), 0.15)
-    yield ball(OLIVE, 0.65, (1, 8.5, 0))
-
-
-@family
 def toilet_tissue(r: Dice) -> Parts:
     w = r(3, 3.7)
     yield lathe(WHITE, f"1.3,0 {w},0 {w},6.4 1.3,6.4", loop=True)
@@ -204,12 +130,84 @@ def water_faucet(r: Dice) -> Parts:
     yield disc(BLUE, 0.6, 0.3, (2.4, 2.15, 0))
 
 
-@family
-def globe(r: Dice) -> Parts:
-    stand = r.deal(GOLD, WALNUT, STEEL, BLACK, BROWN)
-    yield lathe(stand, "2.2,-5.6 2,-5.1 .4,-4.6 .35,-3.4")
-    yield tube(stand, "0,-2.8,0 0,-3.8,0 -2.8,-3.2,0 -4.1,0,0 -2.8,3.2,0 0,3.9,0 0,2.8,0", 0.24)
-    yield ball(BLUE, 3.1)
-    for i in range(9):
-        size = r(1.75, 2)
-        yield ball(GREEN, size, (0, 0, 3.3 - size)).turned("x", r(-55, 55)).turned("y", i // 2 * 80 + r(-12, 12))
+@small
+def vacuum_cleaner(r: Dice) -> Parts:
+    case = r.deal(RED, BLUE, PURPLE)
+    yield ball(case, (1.8, 1.7, 2.5), (0, 1.9, -2))
+    yield from wheels(1.6, 1.2, -2.7)
+    yield tube(DARK, "0,2.8,-1 0,7,-1.5 0,8.4,.6 0,6.5,1.8", 0.38, smooth=2)
+    yield rod(STEEL, (0, 6.6, 1.8), (0, 0.5, 4), 0.28)
+    yield box(case, (3.6, 0.8, 1.4), (0, 0.4, 4))
+
+
+@small
+def broom(r: Dice) -> Parts:
+    yield rod(r.deal(OAK, BROWN, RED), (0, 3, 0), (0, 10.5, 0), 0.22)
+    yield lathe(r.deal(GOLD, TAN, YELLOW), f"{r(1.7, 2.3)},0 1.2,2.6 .3,3.6").scaled(1, 1, 0.45)
+    yield disc(RED, 1.35, 0.4, (0, 2.4, 0)).scaled(1, 1, 0.5)
+
+
+@small
+def dustpan(r: Dice) -> Parts:
+    case = r.deal(RED, BLUE, GREEN)
+    yield slab(case, "-2.4,-2 2.4,-2 3.2,3.5 -3.2,3.5", 0.3, "y")
+    yield slab(case, "-2,0 3.5,0 -2,2", 0.3, "x").turned("y", 8).at(2.6, 0, 0).mirror()
+    yield box(case, (4.9, 2, 0.3), (0, 1, -2))
+    yield rod(case, (0, 1.6, -2), (0, 2.4, -6), 0.45)
+    yield box(BLACK, (6.4, 0.35, 0.6), (0, 0, 3.5))
+
+
+@small
+def remote_control(r: Dice) -> Parts:
+    yield box(r.deal(BLACK, DARK, GREY), (3.2, 0.9, 10))
+    yield disc(RED, 0.42, 0.4, (0.8, 0.5, -4.2))
+    yield torus(STEEL, 0.8, 0.28, (0, 0.5, -2.3))
+    yield box(WHITE, (0.6, 0.4, 0.6), (-0.95, 0.5, 0)).row(3, 0.95).row(r.deal(3, 4, 5), z=1)
+
+
+@small
+def pocket_watch(r: Dice) -> Parts:
+    metal = r.deal(GOLD, STEEL, GOLD)
+    yield disc(metal, 3.5, 1.1, axis="z")
+    yield disc(WHITE, 2.9, 1.25, axis="z")
+    yield box(BLACK, (0.27, 0.5, 0.3), (0, 2.4, 0.6)).ring(12, "z")
+    for length in (1.4, 2):
+        yield box(BLACK, (0.3, length, 0.3), (0, length / 2, 0.65)).turned("z", r(0, 360))
+    yield disc(metal, 0.55, 1.1, (0, 3.8, 0))
+    yield torus(metal, 0.95, 0.22, (0, 5, 0), "z")
+
+
+@small
+def hairbrush(r: Dice) -> Parts:
+    case = r.deal(PINK, OAK, PURPLE)
+    yield disc(case, 1.8, 0.7, axis="z").scaled(1, 1.4, 1)
+    yield rod(case, (0, -2, 0), (0, -7, 0), 0.4, 0.6)
+    yield rod(BLACK, (-0.8, -1.5, 0), (-0.8, -1.5, 1.4), 0.17).row(3, 0.8).row(5, y=0.75)
+
+
+@small
+def perfume(r: Dice) -> Parts:
+    yield ball(r.deal(PINK, PURPLE, GLASS), (2.9, r(2.6, 3.2), 1.8))
+    yield box(GOLD, (2.6, 0.7, 1.8), (0, -2.7, 0))
+    yield lathe(GOLD, ".9,2.3 .9,3.6 .5,3.7 .6,4.9")
+    yield rod(GOLD, (-1, 4.4, 0), (2, 4.4, 0), 0.22)
+    yield ball(WINE, (1.3, 0.9, 0.9), (2.9, 4.3, 0))
+
+
+@small
+def bouquet(r: Dice) -> Parts:
+    yield lathe(r.deal(CREAM, TAN, WHITE), "1,0 .5,1.8 2.7,6")
+    yield torus(RED, 0.6, 0.3, (0, 1.8, 0))
+    yield ball(GREEN, (3, 1.3, 3), (0, 6.2, 0))
+    yield ball(r.deal(RED, PINK, PURPLE), 1, (2.1, 7.1, 0)).ring(6)
+    yield ball(YELLOW, 0.85, (0.8, 7.8, 0)).ring(3)
+
+
+@small
+def crib(r: Dice) -> Parts:
+    wood = r.deal(WHITE, TAN, BROWN)
+    yield box(r.deal(PINK, GLASS, CREAM), (8.4, 1, 4.6), (0, 1.9, 0))
+    yield box(wood, (0.5, 6.2, 0.5), (4.3, 3.1, 2.3)).mirror("xz")
+    yield box(wood, (0.35, 4.4, 4.6), (4.3, 3.6, 0)).mirror()
+    yield box(wood, (8.6, 0.4, 0.4), (0, 5.4, 2.3)).mirror("z")
+    yield box(wood, (0.33, 4, 0.33), (-3.3, 3.4, 2.3)).row(7, 1.1).mirror("z")

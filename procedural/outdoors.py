@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from procedural.birds import swimmer
 from procedural.colours import (
     BLACK,
     BLUE,
@@ -30,7 +31,7 @@ from procedural.colours import (
     WOOD,
     YELLOW,
 )
-from procedural.families import Dice, Parts, Prop, broad, describe, family
+from procedural.families import Dice, Parts, Prop, broad, describe, family, small
 from procedural.parts import ORIGIN, ball, box, disc, lathe, rod, slab, symmetric, torus, tube
 
 
@@ -197,3 +198,35 @@ def watering_can(r: Dice) -> Parts:
     yield rod(r.pick(STEEL, GOLD), (0, 4.4, 5.1), (0, 5.1, 5.8), 0.3, 1)
     yield tube(paint, f"0,.8,-2 0,1.5,-4.2 0,{h + 0.8},-4 0,{h - 0.4},-1.9", 0.28)
     yield tube(paint, f"1.9,{h - 0.3},0 1.7,{h + 2},0 -1.7,{h + 2},0 -1.9,{h - 0.3},0", 0.25)
+
+
+@small
+def pinecone(r: Dice) -> Parts:
+    scale = r.deal(BROWN, OAK, WALNUT)
+    yield ball(WALNUT, (1.7, 4, 1.7), (0, 3.6, 0))
+    for level, reach in enumerate((1.8, 2.7, 3, 2.9, 2.5, 1.9, 1.1)):
+        yield rod(scale, (0, level, 0), (reach, level + 1.2, 0), 1, 0.3, sides=4).ring(8).turned("y", level * 22)
+
+
+@small
+def doghouse(r: Dice) -> Parts:
+    yield slab(r.deal(OAK, RED, CREAM), "-3,0 3,0 3,4 0,6.6 -3,4", 7)
+    yield slab(r.deal(WALNUT, DARK, NAVY), "0,6.5 3.7,3.3 4,3.8 0,7.3", 7.8).mirror()
+    yield slab(BLACK, symmetric("0,.2 1.5,.2 1.5,2.6 1,3.5 0,3.9"), 0.3, at=(0, 0, 3.45))
+
+
+@small
+def birdbath(r: Dice) -> Parts:
+    w = r(3.3, 4.2)
+    yield lathe(r.deal(STEEL, GREY, CREAM), f"2.2,0 2,.6 .8,1.2 1.1,2.8 .7,5 {w},6.4 {w},6.9 {w - 0.5},6.9 2,6.2")
+    yield disc(GLASS, w - 0.5, 0.3, (0, 6.6, 0))
+    yield from (part.scaled(0.3, 0.3, 0.3).at(w - 0.4, 6.85, 0) for part in swimmer(RED, 1.6))
+
+
+@small
+def hammock(r: Dice) -> Parts:
+    yield tube(OAK, "-5.2,4.4,0 -3.4,.3,0 3.4,.3,0 5.2,4.4,0", 0.3)
+    yield box(OAK, (0.6, 0.5, 4), (2.2, 0.2, 0)).mirror()
+    yield tube(
+        r.deal(RED, TEAL, CREAM), "-5.1,4.2,0 -2.5,2,0 2.5,2,0 5.1,4.2,0", 0.12, 0.4, 0.4, 0.12, smooth=2
+    ).scaled(1, 1, 4.5)

@@ -9,9 +9,13 @@ from procedural.colours import (
     BROWN,
     CREAM,
     DARK,
+    GLASS,
     GREEN,
     GREY,
+    LIME,
+    NAVY,
     OAK,
+    OLIVE,
     ORANGE,
     RED,
     STEEL,
@@ -22,7 +26,7 @@ from procedural.colours import (
     WOOD,
     YELLOW,
 )
-from procedural.families import Dice, Parts, family
+from procedural.families import Dice, Parts, family, small
 from procedural.parts import ORIGIN, ball, box, disc, lathe, rod, slab, symmetric, torus, tube
 
 
@@ -137,3 +141,82 @@ def aerosol_can(r: Dice) -> Parts:
     yield disc(paint, w + 0.06, 6.6, (0, 3.65, 0))
     yield disc(WHITE, w + 0.12, r(1.2, 2.4), (0, 3.8, 0))
     yield disc(r.pick(BLACK, paint), 0.45, 1, (0, 9, 0))
+
+
+@small
+def syringe(r: Dice) -> Parts:
+    h = r(3.5, 5)
+    yield disc(WHITE, 0.9, 5.5, (0, 3.2, 0))
+    yield disc(r.deal(RED, LIME, BLUE), 0.95, h - 1, (0, h / 2, 0))
+    yield rod(STEEL, (0, 0.6, 0), (0, -2.6, 0), 0.25, 0.14)
+    yield box(GLASS, (3.2, 0.35, 1.8), (0, 6, 0))
+    yield lathe(GREY, ".35,6 .35,7.8 1.1,7.8 1.1,8.2")
+
+
+@small
+def thermometer(r: Dice) -> Parts:
+    yield box(r.deal(WHITE, TAN, GLASS), (3, 10, 0.5))
+    yield ball(RED, 0.9, (0, -3.6, 0.3))
+    yield rod(RED, (0, -3.5, 0.3), (0, r(1, 4), 0.3), 0.33)
+    yield box(BLACK, (0.6, 0.27, 0.3), (0.95, -2, 0.2)).row(7, y=1).mirror()
+
+
+@small
+def wrench(r: Dice) -> Parts:
+    jaw = "-.6,2 -1.7,3.2 -1.6,4.6 -.8,5.3 -.7,3.7 .7,3.7 .8,5.3 1.6,4.6 1.7,3.2 .6,2"
+    yield slab(STEEL, jaw, 0.6)
+    yield box(r.deal(STEEL, RED, GREY), (1.2, 5.4, 0.5), (0, -0.3, 0))
+    yield (
+        slab(STEEL, jaw, 0.6).scaled(0.85, -0.9, 1) if r.deal(True, False) else torus(STEEL, 1, 0.4, (0, -3.8, 0), "z")
+    )
+
+
+@small
+def pliers(r: Dice) -> Parts:
+    yield slab(STEEL, f"-.7,0 1.1,.3 1.1,1.8 {r(0.5, 0.9)},3.8 .25,3.8 .1,1.4", 0.7).mirror()
+    yield disc(GREY, 0.8, 0.9, (0, 0.3, 0), "z")
+    yield tube(r.deal(RED, BLUE, YELLOW), f".3,0,0 1.8,-2,0 {r(1.3, 2.2)},-6,0", 0.42).mirror()
+
+
+@small
+def tape_measure(r: Dice) -> Parts:
+    yield disc(r.deal(YELLOW, RED, ORANGE), 2.6, 2.2, axis="z")
+    yield box(BLACK, (5, 1.4, 2.3), (0, -2, 0))
+    yield disc(BLACK, 1.3, 2.4, axis="z")
+    yield box(YELLOW, (5, 0.3, 1.4), (4.8, -2.3, 0))
+    yield box(BLACK, (0.27, 0.4, 0.8), (3.3, -2.3, 0.2)).row(4, 1)
+    yield box(STEEL, (0.3, 0.9, 1.5), (7.3, -2.5, 0))
+
+
+@small
+def magnet(r: Dice) -> Parts:
+    h = r(3.5, 5)
+    yield tube(r.deal(RED, RED, BLUE), f"-2.6,{h},0 -2.8,-2.5,0 2.8,-2.5,0 2.6,{h},0", 1.3, smooth=3, sides=4)
+    yield box(STEEL, (1.9, 1.6, 1.9), (2.6, h + 0.7, 0)).mirror()
+
+
+@small
+def handcuffs(r: Dice) -> Parts:
+    metal, x = r.deal(STEEL, GREY, STEEL), r(3, 3.6)
+    yield torus(metal, 1.9, 0.35, (x, 0, 0), "z").mirror()
+    yield box(metal, (1.6, 1.3, 0.9), (x, 2.2, 0)).mirror()
+    yield torus(DARK, 0.5, 0.17, (-2.4, 2.7, 0), "z").row(7, 0.8)
+
+
+@family
+def binoculars(r: Dice) -> Parts:
+    shell, w = r.deal(BLACK, OLIVE, DARK, NAVY, BROWN), r(1.5, 1.8)
+    yield lathe(shell, f".9,-3.8 .9,-2.6 1.4,-2.3 1.4,1 {w},1.6 {w},3.6").turned("x", 90).at(2, 0, 0).mirror()
+    yield disc(GLASS, w - 0.35, 0.3, (2, 0, 3.55), "z").mirror()
+    yield box(GREY, (2.4, 0.9, 2.6), (0, 0.3, -0.6))
+    yield disc(BLACK, 0.55, 1.4, (0, 0.9, -0.8), "z")
+
+
+@small
+def fire_extinguisher(r: Dice) -> Parts:
+    w = r(1.5, 1.9)
+    yield lathe(RED, f"{w},0 {w},6 1.1,7 .5,7.4")
+    yield disc(WHITE, w + 0.07, 2, (0, 3.6, 0))
+    yield disc(STEEL, 0.45, 1.2, (0, 7.8, 0))
+    yield slab(BLACK, "-.4,8 2.2,7.7 2.2,8.1 .6,8.4 2.2,9.2 2,9.5 -.4,8.7", 0.6)
+    yield tube(BLACK, "0,7.9,0 -2.4,7.9,0 -2.5,5,0 -2.6,3,0", 0.22, 0.22, 0.25, 0.55)

@@ -1,4 +1,4 @@
-"""Cars and working vehicles."""
+"""Cars, working vehicles and other things on wheels."""
 
 from procedural.colours import (
     BLACK,
@@ -13,6 +13,7 @@ from procedural.colours import (
     GREEN,
     GREY,
     LEATHER,
+    LIME,
     NAVY,
     OLIVE,
     ORANGE,
@@ -27,8 +28,8 @@ from procedural.colours import (
     WINE,
     YELLOW,
 )
-from procedural.families import Dice, Parts, Prop, broad, describe, family
-from procedural.parts import ORIGIN, ball, box, disc, rod, slab, torus, tube
+from procedural.families import Dice, Parts, Prop, broad, describe, family, small
+from procedural.parts import ORIGIN, ball, box, disc, lathe, rod, slab, torus, tube
 
 
 def wheels(x: float, radius: float, *positions: float, width: float = 0.8, hub: str = STEEL) -> Parts:
@@ -66,6 +67,11 @@ def chassis(paint: str, w: float, top: float, radius: float, nose: float = 0.3, 
     yield box(DARK, (2 * w + 0.1, 0.4, 0.5), (0, low + 0.1, 4.95)).mirror("z")
     yield box(CREAM, (0.8, 0.4, 0.3), (w - 0.6, top - nose - 0.3, 5)).mirror()
     yield box(RED, (0.8, 0.4, 0.3), (w - 0.6, top - 0.55, -5)).mirror()
+
+
+def tracks(length: float) -> Parts:
+    yield box(BLACK, (1.2, 1.6, length), (1.7, 0.8, 0)).mirror()
+    yield from wheels(1.7, 0.8, -length / 2, 0, length / 2, width=1.2, hub=GREY)
 
 
 @broad(80)
@@ -196,11 +202,6 @@ def golf_cart(r: Dice) -> Parts:
     yield disc(BLACK, 0.7, 0.25).turned("x", -45).at(0.9, 3.7, 1.3)
 
 
-def tracks(length: float) -> Parts:
-    yield box(BLACK, (1.2, 1.6, length), (1.7, 0.8, 0)).mirror()
-    yield from wheels(1.7, 0.8, -length / 2, 0, length / 2, width=1.2, hub=GREY)
-
-
 @family
 def bulldozer(r: Dice) -> Parts:
     paint = r.deal(YELLOW, YELLOW, ORANGE, GOLD)
@@ -255,3 +256,70 @@ def unicycle(r: Dice) -> Parts:
     yield tube(STEEL, "-1,-1,0 -.9,0,0 .9,0,0 1,1,0", 0.22, smooth=0)
     yield box(DARK, (1.1, 0.35, 0.8), (1.4, 1, 0)).ring(2, "z")
     yield ball(r.pick(BLACK, paint), (0.9, 0.5, 1.6), (0, h, 0))
+
+
+@small
+def forklift(r: Dice) -> Parts:
+    paint = r.deal(YELLOW, ORANGE, RED)
+    yield box(paint, (3.6, 2, 5.2), (0, 1.7, -1))
+    yield from wheels(1.7, 1, 0.7, -2.5)
+    yield box(BLACK, (0.35, 3.4, 0.35), (1.5, 4.3, 1.6)).mirror("xz").at(0, 0, -0.8)
+    yield box(paint, (3.5, 0.35, 3.7), (0, 6, -0.8))
+    yield box(DARK, (1.8, 1.7, 0.7), (0, 3.4, -1.6))
+    yield box(DARK, (0.5, 7, 0.6), (1, 3.8, 1.85)).mirror()
+    yield slab(STEEL, "2,0 5.8,0 5.8,.3 2.5,.4 2.5,2 2,2", 0.6, "x", (1, r.deal(0.3, 1.5, 3), 0)).mirror()
+
+
+@small
+def tricycle(r: Dice) -> Parts:
+    paint = r.deal(RED, BLUE, PINK)
+    yield disc(BLACK, 2, 0.6, (0, 2, 2.6), "x")
+    yield disc(WHITE, 1.4, 0.75, (0, 2, 2.6), "x")
+    yield from wheels(2, 1.2, -2.6, hub=WHITE)
+    yield tube(paint, "0,4.6,2 0,3.2,-.6 0,1.3,-2.6", 0.4)
+    yield box(paint, (3.6, 0.4, 1.2), (0, 1.3, -2.6))
+    yield tube(paint, ".55,2,2.6 .5,4.4,2.1 0,4.8,2 0,6,1.8 2,6.3,1.2", 0.25, smooth=0).mirror()
+    yield ball(BLACK, (1.1, 0.5, 1.3), (0, 3.7, -0.8))
+
+
+@small
+def dirt_bike(r: Dice) -> Parts:
+    paint = r.deal(ORANGE, LIME, RED)
+    yield torus(BLACK, 1.45, 0.45, (0, 1.9, 3.3), "x").mirror("z")
+    yield disc(STEEL, 1.1, 0.3, (0, 1.9, 3.3), "x").mirror("z")
+    yield tube(STEEL, ".4,1.9,3.3 .4,5.8,1.8 1.6,6,1.5", 0.22, smooth=0).mirror()
+    yield slab(paint, "-4.6,5 -1,4.4 1.6,5.2 2.3,4.6 4.4,4.6 4.6,4.2 2,4 .6,3.1 -1.8,3.5", 1.1, "x")
+    yield box(BLACK, (1.2, 0.5, 3.2), (0, 4.8, -1.2))
+    yield box(DARK, (1.3, 1.8, 2), (0, 2.6, 0))
+    yield rod(GREY, (0.4, 2.3, 0), (0.4, 1.9, -3.3), 0.25).mirror()
+
+
+@small
+def stroller(r: Dice) -> Parts:
+    cloth = r.deal(NAVY, PINK, TEAL)
+    yield ball(cloth, (2.1, 2.1, 3.4), dome=True).scaled(1, -1, 1).at(0, 5, 0)
+    yield ball(cloth, (2.15, 2.9, 1.9), (0, 4.9, -1.4), dome=True)
+    yield ball(WHITE, (1.6, 0.6, 2), (0, 5, 0.9))
+    yield from wheels(1.7, r(1, 1.3), 2, -2, width=0.45, hub=WHITE)
+    yield rod(STEEL, (1.5, 1.1, 2), (1.2, 4, -1), 0.2).mirror("xz")
+    yield tube(STEEL, "1.4,4.6,-2 1.5,7,-4.8 0,7,-4.8", 0.22, smooth=0).mirror()
+
+
+@small
+def lawn_mower(r: Dice) -> Parts:
+    yield box(r.deal(RED, GREEN, ORANGE), (4, 1.2, 5.2), (0, 1.2, 0), 0.85)
+    yield from wheels(2.1, 0.9, 1.9, -1.9)
+    yield lathe(DARK, "1.3,1.7 1.4,2.9 .8,3.3", (0, 0, 0.4))
+    yield tube(BLACK, f"1.5,1.4,-1.8 1.5,6.2,{r(-6, -5)} 0,6.2,-5.6", 0.22, smooth=0).mirror()
+    yield box(GREY, (2.7, 2, 2.2), (0, 1.9, -3.3))
+
+
+@small
+def stagecoach(r: Dice) -> Parts:
+    yield box(r.deal(WINE, BROWN, FOREST), (3.2, 3.6, 4.4), (0, 4, -0.5), 1.1)
+    yield box(WALNUT, (3.9, 0.4, 5.2), (0, 5.9, -0.5))
+    yield box(GLASS, (3.6, 1.2, 1), (0, 4.7, -1.9)).row(3, z=1.4)
+    yield slab(WALNUT, "-2.6,1.5 3,1.5 3,2.6 4,3.6 2.9,3.6 2.9,4.6 1.6,4.6 1.6,2.4 -2.6,2.4", 3.6, "x")
+    for z, size in ((2.6, 1.4), (-2.2, 1.8)):
+        yield torus(GOLD, size, 0.2, (1.95, size, z), "x").mirror()
+        yield rod(GOLD, ORIGIN, (0, size, 0), 0.16).ring(6, "x").at(1.95, size, z).mirror()

@@ -1,8 +1,7 @@
-"""Wild animals, farm animals and pets."""
+"""Mammals, wild and tame."""
 
 import numpy as np
 
-from procedural.animals import eyes, trunk
 from procedural.colours import (
     BLACK,
     BLUE,
@@ -10,17 +9,11 @@ from procedural.colours import (
     BROWN,
     CREAM,
     DARK,
-    FOREST,
     GOLD,
-    GREEN,
     GREY,
-    LIME,
-    NAVY,
     OAK,
-    OLIVE,
     ORANGE,
     PINK,
-    PURPLE,
     RED,
     STEEL,
     TAN,
@@ -28,8 +21,19 @@ from procedural.colours import (
     WHITE,
     YELLOW,
 )
-from procedural.families import Dice, Parts, small
-from procedural.parts import Part, ball, disc, rod, slab, torus, tube
+from procedural.families import Dice, Parts, family, small
+from procedural.parts import Part, Vector, ball, disc, rod, slab, torus, tube
+
+
+def eyes(x: float, y: float, z: float, size: float = 0.22) -> Part:
+    return ball(BLACK, size, (x, y, z)).mirror()
+
+
+def trunk(fur: str, radii: Vector, y: float, leg: float, legs: str | None = None) -> Parts:
+    """A body centred at height `y` on four legs of radius `leg`."""
+    x, z = radii[0] * 0.55, radii[2] * 0.55
+    yield ball(fur, radii, (0, y, 0))
+    yield rod(legs or fur, (x, y, z), (x, 0, z), leg * 1.25, leg, sides=8).mirror("xz")
 
 
 def face(fur: str, muzzle: str, size: float, y: float, z: float, ear: float = 0.35, nose: str = BLACK) -> Parts:
@@ -50,6 +54,109 @@ def hoofed(fur: str, w: float, y: float, neck: float, muzzle: str, ear: float = 
     yield rod(fur, (0.5, top + 0.3, 2.9), (1.4, top + 0.4 + ear, 2.7), 0.38, 0.2).mirror()
     yield eyes(0.68, top + 0.3, 3.8)
     yield tube(DARK, [(0, y + 0.5, -2.5), (0, y + 0.3, -3.3), (0, y - 1.3, -3.3)], 0.18, 0.28)
+
+
+def sitting(fur: str, belly: str, w: float) -> Parts:
+    yield ball(fur, (w, 2.7, 2), (0, 2.7, 0))
+    yield ball(belly, (1.5, 1.8, 1), (0, 2.6, 1.2))
+    yield rod(fur, (1, 0.9, 0.5), (2.2, 0.9, 2.7), 0.9).mirror()
+    yield ball(belly, (0.75, 0.85, 0.35), (2.2, 0.95, 2.8)).mirror()
+    yield rod(fur, (1.4, 4.2, 0), (3.1, 3.2, 1.2), 0.75).mirror()
+    yield ball(fur, 0.8, (3.1, 3.2, 1.2)).mirror()
+
+
+@family
+def camel(r: Dice) -> Parts:
+    fur = r.deal(TAN, OAK, TAN, GOLD)
+    yield from trunk(fur, (1.4, 1.4, 2.9), 4.4, 0.38)
+    yield ball(fur, (0.95, 1.5, 1.05), (0, 5.6, r.deal(0, 1.1, 1.1))).mirror("z")
+    yield tube(fur, "0,4.5,2 0,4.2,4 0,7,4.2", 0.85, 0.5)
+    yield ball(fur, (0.65, 0.65, 1.2), (0, 7.1, 4.7))
+    yield ball(BROWN, 0.28, (0.5, 7.6, 4.1)).mirror()
+    yield eyes(0.52, 7.35, 4.9, 0.16)
+    yield rod(BROWN, (0, 4.8, -2.7), (0, 2.9, -3.2), 0.2)
+
+
+@family
+def goat(r: Dice) -> Parts:
+    fur = r.deal(WHITE, STEEL, OAK, CREAM, BROWN)
+    yield from trunk(fur, (1.4, 1.5, 2.8), r(3.3, 3.7), 0.38)
+    yield rod(fur, (0, 3.7, 1.8), (0, 5.8, 3), 0.95, 0.65)
+    yield tube(fur, "0,6.1,2.5 0,5.9,3.4 0,5.3,4.7", 0.7, 0.85, 0.45, smooth=0)
+    yield tube(DARK, f".4,6.4,3.1 .5,7.8,2.8 .7,{r(7.2, 8)},1.5", 0.3, 0.15).mirror()
+    yield ball(fur, (0.7, 0.25, 0.35), (1.1, 6.1, 2.8)).mirror()
+    yield rod(GREY, (0, 5.2, 4.2), (0, 4, 4.1), 0.35, 0.14)
+    yield rod(fur, (0, 4, -2.4), (0, 5, -3.1), 0.4, 0.18)
+    yield eyes(0.66, 6.05, 3.7, 0.18)
+
+
+@family
+def giant_panda(r: Dice) -> Parts:
+    yield from trunk(WHITE, (2.1, 2.1, r(3, 3.4)), 3.4, 0.85, BLACK)
+    yield ball(BLACK, (2.15, 2.15, 1.3), (0, 3.45, 1.3))
+    yield ball(WHITE, (1.8, 1.6, 1.6), (0, 4.4, 3.5))
+    yield ball(WHITE, 0.8, (0, 3.9, 4.8))
+    yield ball(BLACK, 0.32, (0, 4.1, 5.5))
+    yield eyes(0.75, 4.7, 4.62, 0.5)
+    yield eyes(1.3, 5.8, 3.3, r(0.55, 0.7))
+
+
+@family
+def hippopotamus(r: Dice) -> Parts:
+    skin = r.deal(GREY, "#8d7f96", "#7c7078")
+    yield from trunk(skin, (2.2, 2, r(3.2, 3.6)), 2.9, 0.75)
+    yield ball(skin, 1.5, (0, 3.5, 3.3))
+    yield ball(r.pick(skin, "#b3959c"), (1.6, 1.25, 1.4), (0, 2.9, 4.7))
+    yield ball(skin, 0.42, (0.95, 4.85, 2.9)).mirror()
+    yield eyes(0.8, 4.45, 4)
+    yield eyes(0.6, 3.85, 5.3)
+
+
+@family
+def rhinoceros(r: Dice) -> Parts:
+    skin = r.deal(GREY, STEEL, "#8a8074")
+    yield from trunk(skin, (1.9, 1.9, 3.3), r(2.9, 3.3), 0.68)
+    yield tube(skin, "0,3.6,2 0,3.3,3.7 0,2.6,5.4", 1.4, 1.25, 0.8, smooth=0)
+    yield tube(CREAM, f"0,3.1,5 0,4.2,5.6 0,{r(4.8, 5.6)},5.5", 0.55, 0.12)
+    yield rod(CREAM, (0, 3.8, 4.2), (0, 4.9, 4.4), 0.4, 0.12)
+    yield ball(skin, (0.35, 0.7, 0.3), (0.9, 4.8, 2.9)).mirror()
+    yield eyes(1.05, 3.5, 4.1)
+
+
+@family
+def mammoth(r: Dice) -> Parts:
+    fur = r.deal(BROWN, WALNUT, OAK)
+    yield from trunk(fur, (2.1, 2.3, 3.1), 4.1, 0.85)
+    yield ball(fur, (1.6, 1.9, 1.6), (0, 5.6, 2.7))
+    yield ball(fur, (0.8, 1.1, 0.35), (1.8, 5.5, 2.3)).mirror()
+    yield tube(fur, "0,5.3,3.7 0,4,4.9 0,1.6,4.6 0,1.2,5.5", 0.8, 0.35)
+    yield tube(CREAM, f".9,4.6,3.5 1.5,2.9,4.8 1.7,3.4,6.5 1.1,{r(4.6, 5.5)},6.6", 0.38, 0.18).mirror()
+    yield eyes(0.9, 6, 3.9)
+
+
+@family
+def gorilla(r: Dice) -> Parts:
+    fur, w = r.deal(BLACK, DARK, WALNUT), r(2.6, 3)
+    yield ball(fur, (2.4, 3, 2)).turned("x", 35).at(0, 4.5, 0)
+    yield tube(fur, f"1.7,6,1.2 {w + 0.4},3.5,1.6 {w},.3,2.5", 1.15, 0.8).mirror()
+    yield tube(fur, "1.2,3.2,-1.2 1.7,1.8,-.4 1.6,0,-1.2", 1.1, 0.8).mirror()
+    yield ball(fur, (1.3, 1.6, 1.4), (0, 7.3, 2.1))
+    yield ball(GREY, (0.95, 1.05, 0.8), (0, 7, 3))
+    yield ball(GREY, (1.5, 1.4, 0.8), (0, 4.7, 1.7))
+    yield eyes(0.4, 7.45, 3.6)
+
+
+@family
+def squirrel(r: Dice) -> Parts:
+    fur = r.deal(BRICK, GREY, OAK, BROWN, ORANGE)
+    yield ball(fur, (1.5, 2.3, 1.6), (0, 2.5, 0.6))
+    yield ball(CREAM, (1, 1.6, 0.9), (0, 2.6, 1.5))
+    yield ball(fur, (1.15, 1.1, 1.5), (0, 5.3, 1.5))
+    yield rod(fur, (0.6, 5.9, 1), (0.8, 7.2, 0.9), 0.45, 0.12).mirror()
+    yield ball(fur, (0.7, 1.1, 1.5), (1.2, 1, 0.8)).mirror()
+    yield rod(fur, (1.1, 3.7, 1.2), (0.4, 3.3, 2.8), 0.35).mirror()
+    yield tube(fur, "0,1,-.4 0,1.5,-2.6 0,5,-1.8 0,7.6,-2.4 0,6.5,-4.2", 0.6, 1.2, r(1.2, 1.5), 0.4, smooth=2)
+    yield eyes(0.75, 5.6, 2.3)
 
 
 @small
@@ -100,15 +207,6 @@ def polar_bear(r: Dice) -> Parts:
     y = r.deal(3.4, 4.2, 5)
     yield rod(WHITE, (0, 3.5, 2), (0, y, 4.2), 1.5, 1)
     yield from face(WHITE, CREAM, 1.35, y, 4.4, 0.27)
-
-
-def sitting(fur: str, belly: str, w: float) -> Parts:
-    yield ball(fur, (w, 2.7, 2), (0, 2.7, 0))
-    yield ball(belly, (1.5, 1.8, 1), (0, 2.6, 1.2))
-    yield rod(fur, (1, 0.9, 0.5), (2.2, 0.9, 2.7), 0.9).mirror()
-    yield ball(belly, (0.75, 0.85, 0.35), (2.2, 0.95, 2.8)).mirror()
-    yield rod(fur, (1.4, 4.2, 0), (3.1, 3.2, 1.2), 0.75).mirror()
-    yield ball(fur, 0.8, (3.1, 3.2, 1.2)).mirror()
 
 
 @small
@@ -229,63 +327,3 @@ def dolphin(r: Dice) -> Parts:
     yield slab(skin, "0,.5 1.9,-.7 2,-1.3 0,-.6", 0.35, "y", (0, y, -4.4)).mirror()
     yield slab(skin, "0,2 2.8,.4 0,.6", 0.35, "y").turned("z", -30).mirror()
     yield eyes(0.9, 0, 3.3, 0.2)
-
-
-@small
-def lizard(r: Dice) -> Parts:
-    skin = r.deal(GREEN, LIME, OLIVE)
-    yield tube(skin, f"0,1,3 0,1,0 0,.8,-2.5 {r(1, 2.5)},.4,-4.5 0,.4,-6.5", 0.65, 1.1, 0.7, 0.4, 0.16)
-    yield ball(skin, (0.95, 0.7, 1.4), (0, 1.3, 3.5))
-    yield tube(skin, ".4,1,1 2,1.1,1 2.2,.2,1.8", 0.35).mirror("xz").at(0, 0, 0.4)
-    yield ball(skin, (0.6, 0.22, 0.6), (2.2, 0.2, 1.9)).mirror("xz").at(0, 0, 0.4)
-    yield ball(YELLOW, 0.33, (0, 1.75, -1)).row(4, z=0.9)
-    yield eyes(0.65, 1.7, 3.8, 0.27)
-
-
-@small
-def seahorse(r: Dice) -> Parts:
-    skin = r.deal(ORANGE, YELLOW, PINK)
-    path = "0,8.5,0 0,7,-.8 0,5,.8 0,2.8,-.8 0,.4,-.6 0,0,1.4 0,1.6,1.7 0,1.6,.5"
-    yield tube(skin, path, 0.7, 1.4, 0.9, 0.5, 0.35, 0.25, smooth=2)
-    yield ball(skin, (0.85, 1, 1.2), (0, 8.6, 0.3))
-    yield rod(skin, (0, 8.4, 1), (0, 7.7, 2.9), 0.4, 0.35)
-    yield slab(BRICK, "-.4,6 -2.6,6.3 -2.6,4 -.4,4.5", 0.3, "x")
-    yield slab(BRICK, ".6,9.2 .2,10.3 -.3,9.6 -1.2,9.8 -1,8.9 -1.8,8.4 -.5,7.8", 0.3, "x")
-    yield eyes(0.72, 8.8, 0.7)
-
-
-def six_legs(colour: str, reach: float) -> Part:
-    return (
-        tube(colour, f".5,1.2,0 {reach - 0.6},1.5,0 {reach},0,.3", 0.2, smooth=0).row(3, z=1.2).at(0, 0, -1.2).mirror()
-    )
-
-
-@small
-def butterfly(r: Dice) -> Parts:
-    wing, lift = r.deal(ORANGE, BLUE, PURPLE), r(10, 25)
-    for x, y, size in ((2.5, 1.6, 2.3), (1.8, -1.7, 1.7)):
-        yield disc(BLACK, size + 0.2, 0.3, (x, y, 0), "z").turned("y", -lift).mirror()
-        yield disc(wing, size - 0.15, 0.42, (x - 0.1, y, 0), "z").turned("y", -lift).mirror()
-        yield disc(WHITE, size / 4, 0.54, (x + 0.7, y * 1.3, 0), "z").turned("y", -lift).mirror()
-    yield ball(BLACK, (0.55, 2.8, 0.6), (0, 0, 0.2))
-    yield rod(BLACK, (0, 2.3, 0.2), (0.9, 4.7, 0.2), 0.15).mirror()
-
-
-@small
-def beetle(r: Dice) -> Parts:
-    yield ball(r.deal(FOREST, NAVY, WALNUT), (1.4, 1.5, 2.8), (0.7, 1.7, -0.9)).mirror()
-    yield ball(BLACK, (1.6, 1.1, 1.3), (0, 1.7, 1.9))
-    yield tube(BLACK, f".5,1.7,2.6 1.5,2,3.9 .3,2.3,{r(4.5, 5.5)}", 0.4, 0.17).mirror()
-    yield six_legs(BLACK, 3.3)
-
-
-@small
-def lobster(r: Dice) -> Parts:
-    shell = r.deal(RED, BRICK, RED)
-    yield ball(shell, (1.2, 1.1, 2.2), (0, 1.3, 0.4))
-    yield ball(shell, (1, 0.8, 0.7), (0, 1.2, -1.8)).row(3, 0, -0.2, -0.85)
-    yield slab(shell, "0,-3.3 1.5,-5.2 -1.5,-5.2", 0.4, "y", (0, 0.7, 0))
-    yield six_legs(shell, 2.6)
-    yield tube(shell, ".5,1.2,1.6 2.4,1.3,2 2.4,1.3,3.4", 0.4).mirror()
-    yield tube(shell, "0,0,3 .8,0,4 .3,0,5.6", 0.5, 0.7, 0.15).mirror().at(2.4, 1.3, 0).mirror()
-    yield eyes(0.5, 2, 1.9, 0.27)

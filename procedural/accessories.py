@@ -1,17 +1,18 @@
-"""More things to wear and to carry."""
+"""Headwear, footwear, gloves and bags."""
 
-from procedural.clothes import legwear, torso
 from procedural.colours import (
     BLACK,
     BLUE,
+    BRIGHT,
     BROWN,
+    CLOTH,
     CREAM,
     DARK,
-    FOREST,
     GLASS,
     GOLD,
     GREEN,
     GREY,
+    LEATHER,
     NAVY,
     OAK,
     OLIVE,
@@ -27,89 +28,16 @@ from procedural.colours import (
     WINE,
     YELLOW,
 )
-from procedural.families import Dice, Parts, small
-from procedural.parts import ball, box, disc, lathe, rod, slab, symmetric, torus, tube
+from procedural.families import Dice, Parts, family, small
+from procedural.parts import ORIGIN, ball, box, disc, lathe, rod, slab, symmetric, torus, tube
 
 
-@small
-def hoodie(r: Dice) -> Parts:
-    cloth = r.deal(GREY, RED, BLUE)
-    yield from torso(cloth, r(4.8, 5.5))
-    yield ball(cloth, (1.7, 1.8, 1.5), (0, 1.1, -0.2))
-    yield ball(BLACK, (1.1, 1.2, 0.7), (0, 1.1, 0.75))
-    yield box(DARK, (2.8, 1.4, 0.4), (0, -4.8, 1.05), 0.7)
-    yield rod(WHITE, (0.5, -0.2, 1.15), (0.5, -2.3, 1.25), 0.15).mirror()
-
-
-@small
-def shorts(r: Dice) -> Parts:
-    yield from legwear(r.deal(BLUE, RED, OLIVE), r(4.2, 5.2), 1.5)
-    yield lathe(WHITE, "2.1,-.4 2.05,.15").scaled(1, 1, 0.6)
-    yield rod(WHITE, (0, -0.2, 1.25), (0.4, -1.4, 1.35), 0.13).mirror()
-
-
-@small
-def overalls(r: Dice) -> Parts:
-    cloth = r.deal(BLUE, NAVY, OLIVE)
-    yield from legwear(cloth, 7.5, 1.5)
-    yield box(cloth, (3, 2.6, 0.4), (0, 1, 0.85), 0.85).mirror("z")
-    yield tube(cloth, "1,2,.9 1.1,4.2,.7 1.1,4.2,-.7 1,2,-.9", 0.28).mirror()
-    yield ball(GOLD, 0.3, (1, 2, 1.1)).mirror()
-    yield box(GLASS, (1.3, 1, 0.3), (0, 0.8, 1.05))
-
-
-@small
-def tuxedo(r: Dice) -> Parts:
-    yield from torso(BLACK, 5.5, r(6.3, 7.5))
-    yield slab(WHITE, "-1.2,0 1.2,0 0,-4.4", 0.8, at=(0, 0, 0.95))
-    yield slab(r.deal(BLACK, RED, WINE), "0,0 .9,.45 .9,-.45", 0.4, at=(0, -0.5, 1.4)).mirror()
-    yield ball(BLACK, 0.17, (0, -1.6, 1.35)).row(2, y=-0.9)
-    yield disc(WHITE, 0.9, 0.6, (0, 0.3, 0))
-
-
-@small
-def bathrobe(r: Dice) -> Parts:
-    cloth = r.deal(WHITE, PINK, GLASS)
-    yield from torso(cloth, 4.8, 9.5, 2.9)
-    yield lathe(STEEL, "2.5,-4.3 2.45,-3.7").scaled(1, 1, 0.55)
-    yield rod(STEEL, (0, -4, 1.4), (0.7, -6.5, 1.45), 0.25).mirror()
-    yield tube(STEEL, "0,.2,-.6 1.4,.2,0 1,-1,1.2 0,-3.8,1.2", 0.38).mirror()
-
-
-@small
-def kimono(r: Dice) -> Parts:
-    cloth = r.deal(RED, PINK, NAVY)
-    yield from torso(cloth, 0, 10, 2.2)
-    yield slab(cloth, f"1.5,-.2 5.4,-1.1 5.4,{r(-6, -5)} 3,-5 2,-2.5", 1.1).mirror()
-    yield lathe(GOLD, "2.45,-4.6 2.45,-3").scaled(1, 1, 0.55)
-    yield tube(WHITE, "1,.2,0 .9,-.7,1.2 -.2,-3,1.15", 0.27).mirror()
-
-
-@small
-def wedding_dress(r: Dice) -> Parts:
-    w = r(3.4, 4.4)
-    yield lathe(WHITE, f"{w},0 {w - 0.6},2.5 2.2,5 .95,6.3 1.5,8 1.3,8.6").scaled(1, 1, 0.8)
-    yield ball(WHITE, 0.75, (1.6, 8.4, 0)).mirror()
-    yield torus(r.deal(PINK, GOLD, CREAM), 1, 0.27, (0, 6.3, 0))
-    yield ball(CREAM, 0.6, (w - 0.3, 0.4, 0)).ring(18).scaled(1, 1, 0.8)
-
-
-@small
-def vest(r: Dice) -> Parts:
-    cloth = r.deal(BROWN, NAVY, WINE)
-    yield slab(cloth, "0,.6 1,0 2.8,.8 2.6,4.4 1.9,5.4 2.1,7.4 1.1,7.6 0,3.8", 2.2).mirror()
-    yield box(DARK, (3, 4, 0.4), (0, 5.2, -0.85))
-    yield ball(GOLD, 0.25, (0, 1.3, 1.15)).row(3, y=1)
-    yield box(TAN, (1.2, 0.3, 0.3), (1.6, 2.2, 1.1)).mirror()
-
-
-@small
-def apron(r: Dice) -> Parts:
-    cloth = r.deal(RED, WHITE, FOREST)
-    yield slab(cloth, symmetric("0,0 2.9,.2 2.6,4.6 1.6,5.4 1.4,7.4 0,7.4"), 0.4)
-    yield tube(TAN, "1.2,7.2,0 1.2,9.6,0 -1.2,9.6,0 -1.2,7.2,0", 0.2)
-    yield tube(TAN, "2.4,4.5,0 3.9,4.5,0 4,2.2,0", 0.2).mirror()
-    yield box(TAN, (r(2.2, 3.4), 1.7, 0.3), (0, 2.6, 0.25))
+def boot(colour: str, h: float) -> Parts:
+    yield rod(colour, (0, 0.4, -1.6), (0, h, -1.7), 1.5)
+    yield ball(colour, (1.55, 2.2, 3.4), (0, 0.2, 0.4), dome=True)
+    yield disc(BROWN, 1.65, 0.5).scaled(1, 1, 2.2).at(0, 0, 0.3)
+    yield disc(BLACK, 1.15, 0.3, (0, h - 0.05, -1.7))
+    yield box(DARK, (1.5, 0.3, 0.4), (0, 2.7, -0.2)).row(3, y=0.65)
 
 
 @small
@@ -170,14 +98,6 @@ def tiara(r: Dice) -> Parts:
         h = 4 - abs(step) * 0.85
         yield slab(metal, f"-.5,0 .5,0 .8,{h / 2} 0,{h} -.8,{h / 2}", 0.35, at=(0, 0, 4)).turned("y", step * 22)
         yield ball(r.deal(PINK, BLUE, RED), 0.42, (0, h / 2, 4.2)).turned("y", step * 22)
-
-
-def boot(colour: str, h: float) -> Parts:
-    yield rod(colour, (0, 0.4, -1.6), (0, h, -1.7), 1.5)
-    yield ball(colour, (1.55, 2.2, 3.4), (0, 0.2, 0.4), dome=True)
-    yield disc(BROWN, 1.65, 0.5).scaled(1, 1, 2.2).at(0, 0, 0.3)
-    yield disc(BLACK, 1.15, 0.3, (0, h - 0.05, -1.7))
-    yield box(DARK, (1.5, 0.3, 0.4), (0, 2.7, -0.2)).row(3, y=0.65)
 
 
 @small
@@ -252,3 +172,105 @@ def football_helmet(r: Dice) -> Parts:
     yield ball(BLACK, (2.3, 1.8, 1.6), (0, -0.7, 2.25))
     yield tube(STEEL, "-2.8,-.7,1 -2.4,-1,4.6 2.4,-1,4.6 2.8,-.7,1", 0.22).row(2, 0, -1.2, -0.1)
     yield rod(STEEL, (1, -1, 4.6), (1, -2.2, 4.5), 0.2).mirror()
+
+
+@family
+def bow_tie(r: Dice) -> Parts:
+    cloth, h = r.deal(RED, BLACK, BLUE, WINE, PURPLE), r(2, 2.8)
+    yield rod(cloth, ORIGIN, (5, 0, 0), 0.6, h).scaled(1, 1, 0.35).mirror()
+    yield ball(cloth, (1, 1.2, 0.9))
+
+
+@family
+def baseball_cap(r: Dice) -> Parts:
+    cloth = r.deal(*CLOTH)
+    yield ball(cloth, (3.2, 3.5, 3.3), dome=True)
+    yield disc(r.pick(cloth, WHITE, DARK), 2.8, 0.35).scaled(1, 1, r(1.1, 1.3)).at(0, 0.15, 3)
+    yield ball(cloth, 0.4, (0, 3.5, 0))
+    yield ball(WHITE, (0.8, 0.8, 0.3)).turned("x", -25).at(0, 1.6, 2.8)
+
+
+@family
+def cowboy_hat(r: Dice) -> Parts:
+    felt = r.deal(BROWN, TAN, OAK, DARK, WALNUT)
+    brim = lathe(felt, ".5,0 2.5,0 3.7,0 4.7,0 4.7,.4 3.7,.4 2.5,.4 .5,.4")
+    brim.vertices[:, 1] += r(0.011, 0.018) * abs(brim.vertices[:, 0]) ** 3
+    yield brim.scaled(0.9, 1, 1.05)
+    yield lathe(felt, "2.3,.1 2,3.2 1.4,3.6 .3,3").scaled(0.9, 1, 1.15)
+    yield disc(r.unlike(LEATHER, felt), 2.36, 0.6, (0, 0.8, 0)).scaled(0.9, 1, 1.15)
+
+
+@family
+def bowler_hat(r: Dice) -> Parts:
+    felt = r.deal(BLACK, DARK, WALNUT, BLACK, NAVY)
+    yield lathe(felt, f"4,0 {r(4.3, 4.8)},.6 4,.7 3,.4 3,2.4 2.6,3.6 1.6,4.4 .1,4.7")
+    yield disc(r.pick(GREY, WINE), 3.1, 0.8, (0, 0.9, 0))
+
+
+@family
+def sunhat(r: Dice) -> Parts:
+    ribbon, w = r.deal(RED, PINK, BLUE, BLACK, TEAL), r(4.6, 5.4)
+    yield lathe(r.pick(TAN, CREAM), f"{w},-.5 {w},-.1 2.2,.5 2.1,1.8 1.4,2.6 .1,2.8")
+    yield disc(ribbon, 2.3, 0.7, (0, 0.85, 0))
+    yield ball(ribbon, (0.8, 0.5, 0.4), (0.7, 0.9, 2.3)).mirror()
+
+
+@family
+def beanie(r: Dice) -> Parts:
+    wool, h = r.deal(*CLOTH), r(4.4, 5.4)
+    trim = r.pick(WHITE, CREAM, wool)
+    yield ball(wool, (3.3, h, 3.3), (0, 1, 0), dome=True)
+    yield lathe(trim, "3.3,0 3.6,.3 3.6,1.6 3.2,1.9")
+    yield ball(trim, r(0.9, 1.3), (0, h + 1.6, 0))
+
+
+@family
+def spectacles(r: Dice) -> Parts:
+    frame, h = r.deal(BLACK, GOLD, BROWN, RED, NAVY), r(0.8, 1)
+    yield torus(frame, 1.8, 0.27, (2.4, 0, 0), "z").scaled(1, h, 1).mirror()
+    yield disc(GLASS, 1.7, 0.27, (2.4, 0, 0), "z").scaled(1, h, 1).mirror()
+    yield tube(frame, "-.8,.4,0 0,.9,0 .8,.4,0", 0.24)
+    yield tube(frame, "4.2,.4,0 4.3,.4,-5.5 4.2,-.9,-7", 0.23).mirror()
+
+
+@family
+def mitten(r: Dice) -> Parts:
+    wool = r.deal(*CLOTH)
+    yield lathe(wool, "1.8,1 2.4,4 2.3,6.5 1.5,8 .2,8.5").scaled(1, 1, 0.5)
+    yield ball(wool, (0.95, 2.1, 0.9)).turned("z", -r(30, 45)).at(2.5, 4, 0)
+    yield disc(r.pick(WHITE, CREAM), 2.15, r(1.4, 2), (0, 0.8, 0)).scaled(1, 1, 0.6)
+
+
+@family
+def boxing_glove(r: Dice) -> Parts:
+    skin = r.deal(RED, BLUE, RED, BLACK, RED)
+    yield ball(skin, (2.7, 3.2, 2.3), (0, 5.4, 0))
+    yield ball(skin, (2.4, 1.7, 1.9), (0, 6.7, 1.2))
+    yield ball(skin, (1, 1.9, 1.1)).turned("z", -15).at(2.4, 4.7, 1.1)
+    yield disc(skin, 1.8, 3.4, (0, 1.7, 0))
+    yield disc(WHITE, 1.92, r(0.8, 1.5), (0, 1.5, 0))
+
+
+@family
+def flip_flop(r: Dice) -> Parts:
+    sole = r.deal(*BRIGHT)
+    yield slab(sole, symmetric(".7,-5 1.5,-4.2 1.5,-1 2.1,2 1.9,4 .8,5"), r(0.5, 0.9), "y")
+    yield tube(r.unlike((WHITE, BLACK, YELLOW), sole), "0,0,3.1 .2,1.4,2.5 1.4,1.5,.6 1.4,0,-.8", 0.3).mirror()
+
+
+@family
+def duffel_bag(r: Dice) -> Parts:
+    w = r(2, 2.5)
+    yield lathe(r.deal(*CLOTH), f"{w - 0.6},-4.7 {w},-4.2 {w},4.2 {w - 0.6},4.7").turned("z", 90)
+    yield disc(BLACK, w + 0.1, 0.6, (1.9, 0, 0), "x").mirror()
+    yield tube(BLACK, f"1.9,{w - 0.5},1 1.5,{w + 2},.4 -1.5,{w + 2},.4 -1.9,{w - 0.5},1", 0.24).mirror("z")
+
+
+@family
+def shopping_bag(r: Dice) -> Parts:
+    w = r(2.6, 3.5)
+    yield box(r.deal(TAN, RED, PINK, TEAL, OAK), (2 * w, 6.4, 2.8), (0, 3.2, 0), 1.06)
+    yield box(WALNUT, (2 * w - 0.2, 0.3, 2.4), (0, 6.3, 0))
+    yield tube(r.pick(WHITE, BLACK, BROWN), "1.4,5.5,1.45 1.4,9,1.3 -1.4,9,1.3 -1.4,5.5,1.45", 0.2, smooth=2).mirror(
+        "z"
+    )
