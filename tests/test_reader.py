@@ -76,6 +76,13 @@ def test_obj_materials_and_relative_indices(tmp_path):
     np.testing.assert_array_equal(mesh.vertices[mesh.faces[0]], [(0, 0, 0), (1, 0, 0), (1, 1, 0)])
 
 
+@pytest.mark.parametrize("uv", [1, 7, -3])
+def test_obj_uv_numbers_without_uvs_do_not_move_faces(tmp_path, uv):
+    (tmp_path / "a.obj").write_text(f"v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 5 5\nf 1/{uv} 2/{uv} 3/{uv}\n")
+    mesh = read_mesh(tmp_path / "a.obj")
+    np.testing.assert_array_equal(mesh.vertices[mesh.faces[0]], [(0, 0, 0), (1, 0, 0), (0, 1, 0)])
+
+
 @pytest.mark.parametrize("start", range(6))
 def test_obj_concave_polygon_keeps_its_outline(tmp_path, start):
     corners = np.roll([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2)], start, 0)
