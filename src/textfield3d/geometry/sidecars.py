@@ -67,7 +67,7 @@ def check_file_size(path: Path) -> None:
 
 def decode_texture(source: IO[bytes]) -> np.ndarray:
     """[H, W, 3] uint8."""
-    image = Image.open(source)
+    image: Image.Image = Image.open(source)
     if image.width * image.height > MAX_PIXELS:
         raise TextField3DError("it has a texture of more than 100 megapixels")
     if image.mode.startswith("I;16"):  # Pillow would clip 16-bit grey instead of scaling it.
