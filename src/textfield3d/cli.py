@@ -1,5 +1,7 @@
 """The command line: arguments and display. Commands import what they need when they run."""
 
+import atexit
+import gc
 import io
 import json
 import sys
@@ -143,7 +145,7 @@ def generate(
 
     loaded = load(model, device)
     look = loaded.see(photo) if photo else None
-    singles = ((destination.finish(destination.write(loaded.make(one, look))), True) for one in planned)
+    singles = ((destination.finish(destination.write(asset)), True) for asset in loaded.make_all(planned, look))
     for made, is_new in batch.run(loaded, look) if batch else singles:
         files = ", ".join(filter(None, map(made.get, ("path", *PREVIEWS))))
         facts = f"seed {made['seed']}, {made['faces']:,} faces{'' if is_new else ', made earlier'}"
@@ -271,6 +273,26 @@ def evaluate(
     _say(f"Report and sheets: {output}")
 
 
+@app.command()
+def serve(
+    model: ModelOption = None,
+    port: Annotated[int, Option(min=0, max=65535, help="With 0, any free port.")] = 7860,
+    host: Annotated[str, Option(help="The address to listen on. Any but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="TEXTFIELD3D_TOKEN", help="A secret that every client must give.")
+    ] = None,
+    device: DeviceOption = "cpu",
+) -> None:
+    """Start the studio page and the HTTP API."""
+    from textfield3d import extras
+
+    extras.require("studio", "serve")
+
+    from textfield3d.server.serve import serve
+
+    serve(model, device, host, port, token, _say)
+
+
 def _show_summary(summary: "Summary") -> None:
     for file, cause in summary.skipped.items():
         _say(f"skipped {file}: {cause}", sys.stderr)
@@ -295,6 +317,9 @@ def _say(line: str, file: TextIO | None = None) -> None:
 
 
 def main() -> None:
+    # Searching the libraries' half a million objects for cycles, as they are imported and at exit, costs half a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot carry every prompt's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
