@@ -83,7 +83,7 @@ def test_fine_tuning_twice_keeps_every_object(tiny_model, tmp_path):
 
 
 def test_generating_never_needs_the_memory(tiny_model, tmp_path):
-    copy = shutil.copytree(tiny_model, tmp_path / "copy")
+    copy = shutil.copytree(tiny_model, tmp_path / tiny_model.name)  # A file records the folder's name.
     (shard,) = copy.glob("memory-*")
     shard.unlink()
     assert len({textfield3d.load(one).generate("a ball", **SMALL).to_glb() for one in (tiny_model, copy)}) == 1
