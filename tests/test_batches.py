@@ -19,9 +19,11 @@ def tiny(tiny_model):
     return textfield3d.load(tiny_model)
 
 
-def start(folder, table, previews=(), **options):
+def start(folder, table, previews=(), report=pytest.fail, **options):
     (folder / "list.csv").write_text(table, "utf-8")
-    return Batch(folder / "list.csv", Destination(f"{folder}/out/", None, True, previews), None, 1, SMALL | options)
+    return Batch(
+        folder / "list.csv", Destination(f"{folder}/out/", None, True, previews), None, 1, SMALL | options, report
+    )
 
 
 def contents(folder):
@@ -92,6 +94,22 @@ def test_only_what_is_new_or_missing_is_made(tiny, tmp_path):
     assert run("count,prompt\n1,a plank\n", size=2) == [True]
 
 
+def test_a_named_row_can_grow_and_gain_previews(tiny, tmp_path):
+    list(start(tmp_path, "prompt,name\na ball,Ball\n").run(tiny, None))
+    (tmp_path / "out/Ball.png").write_text("the user's own")
+    for _ in range(2):
+        made = [one for one, _ in start(tmp_path, "prompt,name,count\na ball,Ball,2\n", ["preview"]).run(tiny, None)]
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.glb")) == ["Ball-2.glb", "Ball.glb"]
+    assert len({one["preview"] for one in made} - {str(tmp_path / "out/Ball.png")}) == 2
+    assert len(list((tmp_path / "out").glob("*.png"))) == 3
+
+
+def test_a_row_that_cannot_be_written_does_not_stop_the_rest(tiny, tmp_path):
+    faults, table = [], "prompt,name,size\na ball,Speck.xml,0.0001\na cone,Cone,\n"
+    ((made, _),) = start(tmp_path, table, report=faults.append, collider_parts=1).run(tiny, None)
+    assert made["name"] == "Cone" and "line 2: the object is too small" in faults[0]
+
+
 def test_a_name_that_passed_to_another_asset_is_not_taken_for_the_first(tiny, tmp_path):
     list(start(tmp_path, "prompt,name\na ball,thing\n").run(tiny, None))
     (tmp_path / "out/thing.glb").unlink()
@@ -138,6 +156,13 @@ def test_another_programs_manifest_is_left_alone(tiny, tmp_path):
         ("seed", "1.23457E+14", "lost digits"),
         ("size", "2 kg", "cannot be given in 'kg'"),
         ("size (yards)", "2", "cannot be given in 'yards'"),
+        ("size", "6'", {"size": 1.8288}),
+        ("size", "6'2", "cannot be given in"),
+        ("size", "2 3", "must be a number"),
+        ("size (mm)", "1.200", "two ways"),
+        ("size (mm)", "1,200", {"size": 1.2}),
+        ("Size (longest side)", "2", {"size": 2}),
+        ("Size (longest side, in cm)", "2", {"size": 0.02}),
         ("size", "1.2.3", "must be a number"),
         ("size", "#N/A", "must be a number"),
     ],

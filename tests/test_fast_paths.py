@@ -1,10 +1,12 @@
 """Each quick route against its plain reference."""
 
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 import transformers
 from torch.nn.functional import layer_norm, normalize
@@ -44,6 +46,13 @@ def test_the_encoder_agrees_with_transformers(clip, family, monkeypatch):
         expected = layer_norm(hidden, hidden.shape)[: patches.shape[-1]]
         torch.testing.assert_close(patches[0, -1, -1], expected, atol=1e-3, rtol=0)
         assert size == 48 or ours.embed_images([picture])[0] @ embeddings[0] > 0.9999
+
+
+def test_an_encoder_without_safetensors(clip, tmp_path):
+    weights = shutil.copytree(clip, tmp_path / "older") / "model.safetensors"
+    torch.save(safetensors.torch.load_file(weights), weights.with_name("pytorch_model.bin"))
+    weights.unlink()
+    assert torch.equal(*(Encoder(str(folder)).embed_texts(["a ball"]) for folder in (clip, weights.parent)))
 
 
 @pytest.mark.parametrize("shape", [(1,), (3,), (2, 13)])

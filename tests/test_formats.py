@@ -63,8 +63,9 @@ def test_each_file_records_what_makes_it_again(model, plain, tmp_path):
     record = glb_document(glb)["asset"]["extras"]
     assert record == json.loads(obj.splitlines()[0].removeprefix(b"# TextField3D "))
     assert record == json.loads(b"".join(re.findall(rb"comment TextField3D (.*)", ply)))
-    assert record == json.loads((tmp_path / "a.json").read_bytes())
-    assert stl.startswith(f"TextField3D {record.pop('version')} {record.pop('model')} 3 a red armchair".encode())
+    tag = stl.split()[1].decode()
+    assert record == json.loads((tmp_path / f"a-{tag}.json").read_bytes())
+    assert stl.startswith(f"TextField3D {tag} {record.pop('version')} {record.pop('model')} 3 a red armchair".encode())
     assert record.pop("model_digest") and record["prompt"] == PROMPT
     assert model.generate(**record).to_glb() == glb
 
@@ -92,6 +93,7 @@ def test_levels_and_colliders_are_named_for_engines(plain, full):
         ({"prompt": "2 cafés"}, "Asset2Cafes_[0-9a-f]{8}"),
         ({"prompt": "椅子"}, "Asset_[0-9a-f]{8}"),
         ({"name": "SM_Crate-2"}, "SM_Crate_2"),
+        ({"name": "world"}, "Asset_world"),
         ({"name": "07"}, "Asset_07"),
         ({"name": "椅子-1"}, "Asset1_[0-9a-f]{8}"),
     ],

@@ -131,13 +131,12 @@ def generate(
         photo = read_photo(image)
         fingerprint = digest(photo)
     # All that can be refused is, before the slow imports.
-    planned = plan("any row" if prompts else prompt or "", fingerprint, count, **options)
+    for_any_row: Options = {**options, "mix": None, "texture_mix": None}  # A row may bring the blend.
+    planned = plan("a row" if prompts else prompt or "", fingerprint, count, **(for_any_row if prompts else options))
     previews = [kind for kind in PREVIEWS if arguments[kind]]
     destination = Destination(output, extension, count > 1 or prompts is not None, previews, Path(image or "").stem)
     destination.format.check(lods, collider)
-    batch = Batch(prompts, destination, fingerprint, count, options) if prompts else None
-    for fault in batch.faults if batch else ():
-        print(f"error: {fault}", file=sys.stderr)
+    batch = Batch(prompts, destination, fingerprint, count, options, _complain) if prompts else None
     if batch and not batch.jobs:
         raise typer.Exit(1)
 
@@ -150,7 +149,7 @@ def generate(
         files = ", ".join(filter(None, map(made.get, ("path", *PREVIEWS))))
         facts = f"seed {made['seed']}, {made['faces']:,} faces{'' if is_new else ', made earlier'}"
         print(json.dumps(made) if as_json else f"{files}  ({facts})", flush=True)
-    if batch and batch.faults:
+    if batch and batch.has_failed:
         raise typer.Exit(1)
 
 
@@ -291,6 +290,10 @@ def serve(
     from textfield3d.server.serve import serve
 
     serve(model, device, host, port, token, _say)
+
+
+def _complain(cause: str) -> None:
+    print(f"error: {cause}", file=sys.stderr, flush=True)
 
 
 def _show_summary(summary: "Summary") -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from textfield3d.errors import TextField3DError, reason
 
-_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
+WEIGHTS, OLDER_WEIGHTS = "*.safetensors", "pytorch_model.bin"  # Some repositories have only the second.
+_FILES = ["*.json", WEIGHTS, "*.model", "*.txt", "*.jinja"]
 
 
 def locate(name: str | Path, needs: Sequence[str], kind: str) -> Path:
@@ -24,8 +25,10 @@ def locate(name: str | Path, needs: Sequence[str], kind: str) -> Path:
 
     def complete_copy(offline: bool) -> Path:
         copy = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=offline))
+        if not offline and not any(copy.glob(WEIGHTS)):
+            snapshot_download(name, allow_patterns=OLDER_WEIGHTS)
         for pattern in needs:
-            if not any(copy.glob(pattern)):
+            if not any(copy.glob(pattern)) and not (pattern == WEIGHTS and (copy / OLDER_WEIGHTS).exists()):
                 raise FileNotFoundError(f"{pattern} is missing")
         return copy
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from textfield3d.errors import TextField3DError, reason
 
+TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _HEADER_WITHIN = 20  # rows; titles and notes may come first
 
 
@@ -35,7 +36,7 @@ def read_table(
     Column names come back in lower case with underscores. The separator is whichever splits the header. A row with too
     many cells is an error, or else is left out and goes into `faults`.
     """
-    text = read_text(path)
+    text, rows = read_text(path), list[tuple[int, list[str]]]()
     try:
         # A lone column ties, and is then split at tabs, so that its text may hold bare commas.
         for separator in sorted("\t,;|", key=lambda s: -len(_header(text, s, keys))):
@@ -46,9 +47,12 @@ def read_table(
         if repeated := sorted({name for name in header if name and header.count(name) > 1}):
             raise TextField3DError(f"{path} has two columns called {repeated[0]}")
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+        rows.extend((reader.line_num, [cell.strip() for cell in row]) for row in reader)
     except csv.Error as error:
-        raise TextField3DError(f"cannot read {path}: a quotation mark is out of place ({reason(error)})") from error
+        line = rows[-1][0] + 1 if rows else 1
+        raise TextField3DError(
+            f"cannot read {path} line {line}: a quotation mark is out of place ({reason(error)})"
+        ) from error
 
     table, crowded = [], f"has more cells than the header; quote text that has a {separator!r}"
     start = next(line for line, cells in rows if _names(cells) == header)

@@ -13,10 +13,10 @@ from textfield3d.data.names import family_of, file_says, folder_says
 from textfield3d.data.synsets import SYNSETS
 from textfield3d.errors import TextField3DError
 from textfield3d.geometry.formats import MESH_SUFFIXES, UNREAD_BECAUSE
+from textfield3d.tables import TRUTHS
 
 UNNAMED = "object"
 _SPLITS = {"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
-_TRUTHS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _entry(file: str, top: str, metadata: Metadata) -> Entry:
     split, coloured = row.get("split", ""), row.get("coloured", row.get("colored", "true"))
     if split and split not in _SPLITS:
         raise TextField3DError(f"{place}: split is {split!r}; write train, val or test")
-    if coloured not in _TRUTHS:
+    if coloured not in TRUTHS:
         raise TextField3DError(f"{place}: coloured is {coloured!r}; write true or false")
     return Entry(
         file=file,
@@ -79,7 +79,7 @@ def _entry(file: str, top: str, metadata: Metadata) -> Entry:
         tags=[tag.strip() for tag in re.split("[;,]", row.get("tags", "")) if tag.strip()],
         split=_SPLITS.get(split, ""),
         family=row.get("family") or (said and family_of(path.stem)) or file_key(file).rpartition(".")[0],
-        coloured=_TRUTHS[coloured],
+        coloured=TRUTHS[coloured],
         described=bool(described),
         named=bool(said),
         parts=_parts(row.get("parts", ""), place),

@@ -16,7 +16,7 @@ from textfield3d.evaluation.shapes import COPY_OVERLAP, TrainingShapes, occupanc
 from textfield3d.geometry.camera import Camera
 from textfield3d.geometry.views import render
 from textfield3d.model.generator import Field
-from textfield3d.model.stem_generator import StemGenerator, log_proportions, palette_of
+from textfield3d.model.stem_generator import StemGenerator, log_proportions, palette_of, shape_code
 from textfield3d.model.store import load_memory
 from textfield3d.pictures import contact_sheet
 from textfield3d.pipeline.asset import Asset
@@ -92,7 +92,7 @@ class Fitted:
         row, generator = [self.rows[self.dataset.items[index].file]], self.model.generator
         assert isinstance(generator, StemGenerator)
         w1, palette = self.w1[row], palette_of(self.w2[row])[0]
-        return generator.decoded(w1[:, :-3], log_proportions(w1).exp(), palette.clamp(0, 1))
+        return generator.decoded(shape_code(w1), log_proportions(w1).exp(), palette.clamp(0, 1))
 
 
 def count_distinct(shapes: tuple[np.ndarray, ...]) -> int:

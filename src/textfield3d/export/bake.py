@@ -141,8 +141,5 @@ def _fill_gutters(painted: np.ndarray, distance: np.ndarray, texture: np.ndarray
                     own[x], colours[x] = own[x - step] + 1, colours[x - step]
     for y in range(size):
         for x in range(size):
-            texture[y, x, 0], texture[y, x, 1], texture[y, x, 2] = (
-                painted[y, x],
-                painted[y, x] >> 8,
-                painted[y, x] >> 16,
-            )
+            for channel in range(3):
+                texture[y, x, channel] = painted[y, x] >> 8 * channel

@@ -156,15 +156,15 @@ def _collapse(
     """Collapse `edges` in `order` and in place, where that is safe. Faces that go are no longer `alive`."""
     # Vertex v's corners are corners[starts[v]:starts[v + 1]], each as four times its face plus its place in that.
     starts, corners = np.zeros(len(vertices) + 2, np.uint32), np.empty(faces.size, np.uint32)
-    for face in range(len(faces)):
+    for row in range(len(faces)):
         for k in range(3):
-            starts[faces[face, k] + 2] += 1
+            starts[faces[row, k] + 2] += 1
     for vertex in range(len(vertices)):
         starts[vertex + 2] += starts[vertex + 1]
-    for face in range(len(faces)):
+    for row in range(len(faces)):
         for k in range(3):
-            corners[starts[faces[face, k] + 1]] = 4 * face + k
-            starts[faces[face, k] + 1] += 1
+            corners[starts[faces[row, k] + 1]] = 4 * row + k
+            starts[faces[row, k] + 1] += 1
 
     moved, neighbour_of = np.zeros(len(vertices), np.bool_), np.full(len(vertices), -1, np.int32)
     remaining, least = len(faces), min_cosine * abs(min_cosine)
@@ -190,10 +190,8 @@ def _collapse(
                 dx, dy, dz = vertices[v, 0] - ux, vertices[v, 1] - uy, vertices[v, 2] - uz
                 ox, oy, oz = _cross(ux - ex, uy - ey, uz - ez, dx, dy, dz)
                 nx, ny, nz = _cross(ux - x, uy - y, uz - z, dx, dy, dz)
-                dot, squares = (
-                    ox * nx + oy * ny + oz * nz,
-                    (ox * ox + oy * oy + oz * oz) * (nx * nx + ny * ny + nz * nz),
-                )
+                dot = ox * nx + oy * ny + oz * nz
+                squares = (ox * ox + oy * oy + oz * oz) * (nx * nx + ny * ny + nz * nz)
                 folds += (dot * abs(dot) <= least * squares) & (u != a) & (u != b) & (v != a) & (v != b)
         # The link condition: a third shared neighbour would pinch the surface. Six faces around is a lone tetrahedron.
         if folds or shared != 2 or around <= 6:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from textfield3d.export.prop import ROUGHNESS, Files, Prop
+from textfield3d.geometry.sidecars import flipped_uvs
 from textfield3d.pictures import encode_png
 
 # Blender takes roughness from Ns, and other programs from Pr. Kd multiplies the texture, and so is white.
@@ -21,7 +22,7 @@ def encode(prop: Prop, stem: str) -> Files:
             pictures[picture] = encode_png(mesh.textures[0].pixels)
             library.append(f"newmtl {name}\n{_SURFACE}map_Kd {picture}\n")
             corners = np.stack([places, mesh.faces, mesh.faces], -1) + written + 1
-            lines += _rows("vt %.7f %.7f", mesh.uvs * (1, -1) + (0, 1)), _rows("vn %.5f %.5f %.5f", mesh.normals)
+            lines += _rows("vt %.7f %.7f", flipped_uvs(mesh.uvs)), _rows("vn %.5f %.5f %.5f", mesh.normals)
             lines.append(f"usemtl {name}\ns 1\n{_rows('f' + ' %d/%d/%d' * 3, corners)}")
             written[1:] += len(mesh.uvs)
         else:

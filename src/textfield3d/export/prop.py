@@ -1,12 +1,17 @@
 """What a writer is given, and what it returns."""
 
 import json
+import zlib
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from textfield3d.geometry.mesh import Mesh
 
 ROUGHNESS = 0.85  # of the one material, which is no metal
+
+
+def digest(record: dict[str, Any]) -> str:
+    return f"{zlib.crc32(json.dumps(record).encode()):08x}"
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from textfield3d.export.prop import Files, Prop
+from textfield3d.export.prop import Files, Prop, digest
 from textfield3d.geometry.mesh import Mesh, area_vectors, unit
 
 _HEADER_BYTES = 80
 
 
 def encode(prop: Prop, stem: str) -> Files:
-    """The header holds only the start of the record, so the whole goes in a JSON file."""
-    title = " ".join(str(prop.record.get(key, "")) for key in ("version", "model", "seed", "prompt"))
-    return Files(encode_mesh(prop.levels[0].z_up(), title), {f"{stem}.json": f"{prop.record_line}\n".encode()})
+    """The header holds only the start of the record, so the whole goes in a JSON file, by the digest in both."""
+    tag = digest(prop.record)
+    title = f"{tag} " + " ".join(str(prop.record.get(key, "")) for key in ("version", "model", "seed", "prompt"))
+    return Files(encode_mesh(prop.levels[0].z_up(), title), {f"{stem}-{tag}.json": f"{prop.record_line}\n".encode()})
 
 
 def encode_mesh(mesh: Mesh, title: str = "") -> bytes:

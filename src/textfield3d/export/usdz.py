@@ -1,7 +1,5 @@
 """USDZ: a binary USD layer and its textures, in an uncompressed ZIP archive."""
 
-import io
-import struct
 import tempfile
 import zipfile
 from pathlib import Path
@@ -10,16 +8,14 @@ import numpy as np
 from pxr import Gf, Kind, Sdf, Usd, UsdGeom, UsdPhysics, UsdShade, Vt
 from scipy.spatial.transform import Rotation
 
+from textfield3d.export.archive import encode_zip
 from textfield3d.export.inertia import inertia
 from textfield3d.export.prop import ROUGHNESS, Files, Prop
 from textfield3d.geometry.mesh import Mesh, Texture
-from textfield3d.geometry.sidecars import decode_texture
+from textfield3d.geometry.sidecars import decode_texture, flipped_uvs
 from textfield3d.pictures import encode_png
 
 _Type = Sdf.ValueTypeNames
-_ALIGNMENT = 64  # bytes; every file's data starts at a multiple
-_HEADER_BYTES = 34  # of a ZIP entry with one extra field, less its name and that field's data
-_PADDING_FIELD = 0x1986  # the id that USD's own writer gives it
 
 
 def encode(prop: Prop, stem: str) -> Files:
@@ -50,7 +46,7 @@ def encode(prop: Prop, stem: str) -> Files:
         layer = Path(folder, f"{prop.name}.usdc")
         stage.GetRootLayer().Export(str(layer))
         files = {layer.name: layer.read_bytes()}
-    return Files(_package(files | {name: encode_png(mesh.textures[0].pixels) for name, mesh in pictures.items()}), {})
+    return Files(encode_zip(files | {name: encode_png(mesh.textures[0].pixels) for name, mesh in pictures.items()}), {})
 
 
 def read_visual(path: Path) -> Mesh:
@@ -63,12 +59,7 @@ def read_visual(path: Path) -> Mesh:
     with zipfile.ZipFile(path) as archive, archive.open(picture) as file:
         texture = Texture(decode_texture(file), ("clamp", "clamp"))
     faces = np.arange(len(corners)).reshape(-1, 3)
-    return Mesh.create(corners, faces, normals=normals, uvs=_flipped(uvs), texture=texture)
-
-
-def _flipped(uvs: np.ndarray) -> np.ndarray:
-    """USD counts v from the bottom of a picture."""
-    return (uvs * (1, -1) + (0, 1)).astype(np.float32)
+    return Mesh.create(corners, faces, normals=normals, uvs=flipped_uvs(uvs), texture=texture)
 
 
 def _add_shape(parent: Usd.Prim, name: str, mesh: Mesh) -> UsdGeom.Mesh:
@@ -87,7 +78,7 @@ def _add_visual(root: Usd.Prim, picture: str, mesh: Mesh) -> None:
     shape, corners = _add_shape(root, "Visual", mesh), Vt.IntArray.FromNumpy(mesh.faces.ravel().astype(np.int32))
     for name, kind, values in (
         ("normals", _Type.Normal3fArray, np.ascontiguousarray(mesh.normals)),
-        ("st", _Type.TexCoord2fArray, _flipped(mesh.uvs)),
+        ("st", _Type.TexCoord2fArray, flipped_uvs(mesh.uvs).astype(np.float32)),
     ):
         primvar = UsdGeom.PrimvarsAPI(shape).CreatePrimvar(name, kind, UsdGeom.Tokens.faceVarying)
         primvar.Set(values)
@@ -140,16 +131,3 @@ def _add_physics(root: Usd.Prim, prop: Prop) -> None:
         UsdPhysics.CollisionAPI.Apply(shape.GetPrim())
         UsdPhysics.MeshCollisionAPI.Apply(shape.GetPrim()).CreateApproximationAttr(UsdPhysics.Tokens.convexHull)
         UsdShade.MaterialBindingAPI.Apply(shape.GetPrim()).Bind(material, materialPurpose="physics")
-
-
-def _package(files: dict[str, bytes]) -> bytes:
-    """USD's own writer stamps each file with the time."""
-    package = io.BytesIO()
-    with zipfile.ZipFile(package, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            padding = -(package.tell() + _HEADER_BYTES + len(name)) % _ALIGNMENT
-            entry.extra = struct.pack("<HH", _PADDING_FIELD, padding) + bytes(padding)
-            archive.writestr(entry, data)
-    return package.getvalue()

@@ -76,7 +76,7 @@ class Encoder:
     def embed_images(self, images: Sequence[np.ndarray]) -> Tensor:
         """[N, d] on the CPU, from square [S, S, 3] uint8 sRGB pictures."""
         size = (self._image_tower.config["image_size"],) * 2
-        pixels = np.stack([Image.fromarray(image).resize(size, Image.Resampling.BICUBIC) for image in images])
+        pixels = np.array([Image.fromarray(image).resize(size, Image.Resampling.BICUBIC) for image in images])
         return self.embed_pixels(torch.from_numpy(pixels).to(self.device).permute(0, 3, 1, 2) / 255).cpu()
 
     def embed_pixels(self, pictures: Tensor, size: int | None = None) -> Tensor:

@@ -8,7 +8,8 @@ from numba import config, njit, types
 from numba.core.cgutils import get_item_pointer, get_or_insert_function, unpack_tuple
 from numba.extending import intrinsic, models, register_model
 
-_FEATURES = config.CPU_FEATURES if config.CPU_FEATURES is not None else binding.get_host_cpu_features().flatten()
+_intrinsic: Any = intrinsic
+_FEATURES = vars(config)["CPU_FEATURES"] or binding.get_host_cpu_features().flatten()
 LANES = 16 if "+avx512f" in _FEATURES else 8
 ROWS = 8  # that `multiply` takes at a time
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -29,7 +30,7 @@ def _spread(builder: Any, scalar: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-@intrinsic
+@_intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
     """From `index` on, along the last axis."""
 
@@ -39,7 +40,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return _lanes(array, types.UniTuple(types.intp, len(index))), emit
 
 
-@intrinsic
+@_intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any, least: Any) -> Any:
     """Numbers under `least` are raised to it."""
 
@@ -51,7 +52,7 @@ def store(_: Any, array: Any, index: Any, vector: Any, least: Any) -> Any:
     return types.void(array, types.UniTuple(types.intp, len(index)), _lanes, types.float32), emit
 
 
-@intrinsic
+@_intrinsic
 def add_scaled(_: Any, total: Any, scale: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)

@@ -59,6 +59,10 @@ def geometry_code(shape: Tensor, proportions: Tensor) -> Tensor:
     return torch.cat([shape, _PROPORTION_GAIN * (proportions.log() + _TYPICAL_SHRINK)], -1)
 
 
+def shape_code(w1: Tensor) -> Tensor:
+    return w1[:, :-3]
+
+
 def log_proportions(w1: Tensor) -> Tensor:
     return w1[:, -3:] / _PROPORTION_GAIN - _TYPICAL_SHRINK
 
@@ -77,7 +81,7 @@ def palette_of(w2: Tensor) -> tuple[Tensor, Tensor]:
 
 def _most_typical(w1: Tensor) -> Tensor:
     """[1, C]: of several draws [K, C], a sure one that the others agree with. A blend of designs has a short code."""
-    directions, lengths = normalize(w1, dim=-1), w1[:, :-3].square().mean(1).sqrt()
+    directions, lengths = normalize(w1, dim=-1), shape_code(w1).square().mean(1).sqrt()
     agreement = (directions @ directions.T).relu().square().mean(1)
     return w1[(agreement + _SURENESS * lengths.clamp(max=_SURE_LENGTH)).argmax(), None]
 
@@ -146,7 +150,7 @@ class StemGenerator(Generator):
         own, shares = palette_of(self.f_tex(z2, torch.cat([condition[:1], w1], -1)))
         palette = repainted(own[0], shares[0], look.palette, look.shares)[None]
         if text is None:
-            return self.decoded(w1[:, :-3], log_proportions(w1).exp(), palette)
+            return self.decoded(shape_code(w1), log_proportions(w1).exp(), palette)
         return self.finished(w1, texture_code(palette, shares), self.noisy_text(text, None))
 
     @torch.no_grad()
@@ -172,7 +176,7 @@ class StemGenerator(Generator):
 
     def geometry_branch(self, w1: Tensor, noisy_text: Tensor) -> tuple[Tensor, Tensor]:
         """The backbone's code [B, code_size], and the log scale [B, 3] that gives its field the right proportions."""
-        return w1[:, :-3], log_proportions(w1) + self.stretch(noisy_text)
+        return shape_code(w1), log_proportions(w1) + self.stretch(noisy_text)
 
     def texture_branch(self, w2: Tensor, noisy_text: Tensor) -> Tensor:
         """The sRGB palette [B, PARTS, 3]. The text says whether to repaint and in what; w2, where and how dark."""

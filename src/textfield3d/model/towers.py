@@ -1,10 +1,11 @@
-"""SigLIP's and CLIP's two transformers, frozen, straight from their safetensors files.
+"""SigLIP's and CLIP's two transformers, frozen, straight from their files.
 
 The Transformers library takes longer to import than a whole command should. The tests hold these to its answers.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from torch import Tensor
 from torch.nn.functional import conv2d, gelu, interpolate, layer_norm, linear, scaled_dot_product_attention
 
 from textfield3d.hardware import fast_dtype
+from textfield3d.hub import OLDER_WEIGHTS, WEIGHTS
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu": gelu,
@@ -26,6 +28,20 @@ _CLIP = _SIGLIP | {"hidden_act": "quick_gelu", "layer_norm_eps": 1e-5}
 _TOKENS = "embeddings.token_embedding.weight"
 
 
+def _mapped(folder: Path, prefixes: tuple[str, ...]) -> Iterator[tuple[str, Tensor]]:
+    """The weights whose names have those `prefixes`, mapped from disk."""
+    if not any(folder.glob(WEIGHTS)):
+        older = torch.load(folder / OLDER_WEIGHTS, "cpu", weights_only=True, mmap=True)
+        yield from ((key, tensor) for key, tensor in older.items() if key.startswith(prefixes))
+        return
+    for file in sorted(folder.glob("model-*.safetensors")) or [folder / "model.safetensors"]:
+        keys = sorted(key for key in list(safe_open(file, "pt").keys()) if key.startswith(prefixes))
+        # Each layer has its own mapping, whose pages go once it has been converted.
+        for _, group in groupby(keys, lambda key: key.split(".")[:4]):
+            with safe_open(file, "pt") as tensors:
+                yield from ((key, tensors.get_tensor(key)) for key in group)
+
+
 class _Tower:
     def __init__(self, folder: Path, config: dict[str, Any], side: str, device: torch.device) -> None:
         self.is_clip, self.device, self.dtype = config["model_type"] == "clip", device, fast_dtype(device)
@@ -33,16 +49,9 @@ class _Tower:
         self.config: dict[str, Any] = defaults | config.get(f"{side}_config", {})
         self.activation = _ACTIVATIONS[self.config["hidden_act"]]
         self.weights: dict[str, Tensor] = {}
-        for file in sorted(folder.glob("model-*.safetensors")) or [folder / "model.safetensors"]:
-            groups: dict[str, list[str]] = {}
-            for key in list(safe_open(file, "pt").keys()):
-                if key.startswith((f"{side}_model.", "text_projection" if side == "text" else "visual_projection")):
-                    groups.setdefault(key if key.endswith(_TOKENS) else ".".join(key.split(".")[:4]), []).append(key)
-            for keys in groups.values():  # Each has its own mapping, whose pages go once they are converted.
-                with safe_open(file, "pt") as tensors:
-                    for key in keys:
-                        name, tensor = key.removeprefix(f"{side}_model."), tensors.get_tensor(key)
-                        self.weights[name] = tensor if name == _TOKENS else tensor.to(device, self.dtype)
+        for key, tensor in _mapped(folder, (f"{side}_model.", "text_projection" if side == "text" else "visual_proj")):
+            name = key.removeprefix(f"{side}_model.")
+            self.weights[name] = tensor if name == _TOKENS else tensor.to(device, self.dtype)
         self.positions = self.weights["embeddings.position_embedding.weight"]
         self.depth = sum(name.endswith("layer_norm1.weight") for name in self.weights)
 

@@ -1,18 +1,15 @@
 """A generated object."""
 
-import io
-import json
 import os
 import re
-import zipfile
-import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from textfield3d.export.archive import encode_zip
 from textfield3d.export.formats import Format, find_format
-from textfield3d.export.prop import Files, Prop
+from textfield3d.export.prop import Files, Prop, digest
 from textfield3d.extras import require
 from textfield3d.files import slug, write_files
 from textfield3d.geometry.mesh import Mesh
@@ -50,11 +47,11 @@ class Asset:
         if self.request.name:
             plain = re.sub(r"\W+", "_", unaccented(self.request.name), flags=re.ASCII).strip("_")
             if unaccented(self.request.name).isascii():
-                return plain if plain[:1].isalpha() else f"Asset_{plain}"
+                return plain if plain[:1].isalpha() and plain != "world" else f"Asset_{plain}"  # MuJoCo has its own.
         # With separators, Godot would take the end of "a steering wheel" for an order to make it a VehicleWheel.
         words = re.findall("[A-Za-z0-9]+", unaccented(self.request.name or self.request.prompt))
         joined = "".join(word.capitalize() for word in words)[:_NAME_LENGTH]
-        return f"{joined if joined[:1].isalpha() else f'Asset{joined}'}_{self._digest}"
+        return f"{joined if joined[:1].isalpha() else f'Asset{joined}'}_{digest(self.record)}"
 
     def file_stem(self, picture_name: str = "") -> str:
         return self.request.name or f"{slug(f'{picture_name} {self.request.prompt}')}-{self.request.label}"
@@ -78,7 +75,7 @@ class Asset:
         """
         path = Path(path)
         chosen = find_format(path.suffix, path)
-        return write_files(path, lambda stem: self._encode(chosen, stem), self._digest, replace)
+        return write_files(path, lambda stem: self._encode(chosen, stem), digest(self.record), replace)
 
     def download(self, format: str = "glb") -> Download:
         """One file: the format's own, or a ZIP archive if that needs others beside it."""
@@ -86,17 +83,8 @@ class Asset:
         main, sidecars = self._encode(chosen, stem)
         if chosen.self_contained:
             return Download(f"{stem}.{chosen.extension}", chosen.media_type, main)
-        file = io.BytesIO()
-        with zipfile.ZipFile(file, "w") as archive:
-            for name, data in {f"{stem}.{chosen.extension}": main, **sidecars}.items():
-                entry = zipfile.ZipInfo(name)  # It has a fixed date.
-                entry.external_attr = 0o644 << 16
-                archive.writestr(entry, data)
-        return Download(f"{stem}-{chosen.name}.zip", "application/zip", file.getvalue())
-
-    @property
-    def _digest(self) -> str:
-        return f"{zlib.crc32(json.dumps(self.record).encode()):08x}"
+        archive = encode_zip({f"{stem}.{chosen.extension}": main, **sidecars})
+        return Download(f"{stem}-{chosen.name}.zip", "application/zip", archive)
 
     def _encode(self, chosen: Format, stem: str) -> Files:
         request = self.request

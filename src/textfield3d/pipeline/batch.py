@@ -3,8 +3,10 @@
 import hashlib
 import itertools
 import json
+import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -38,12 +40,23 @@ class _Item(NamedTuple):
 
 
 class Batch:
-    """The rows of `path`, checked now. `image`, `count` and `options` hold for whatever a row leaves empty."""
+    """The rows of `path`, checked now. `image`, `count` and `options` hold for whatever a row leaves empty.
 
-    def __init__(self, path: Path, destination: Destination, image: str | None, count: int, options: Options) -> None:
+    A row that cannot be made is given to `report`, and the rest go on.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        destination: Destination,
+        image: str | None,
+        count: int,
+        options: Options,
+        report: Callable[[str], object],
+    ) -> None:
         if options.get("name"):
             raise TextField3DError(f"one name cannot serve for all of {path}; give it a name column")
-        self.destination = destination
+        self.path, self.destination, self.report, self.has_failed = path, destination, report, False
         self.manifest = Manifest(destination.folder)
         rows, bad = read_rows(path)
         shared = {name: value for name, value in (options | {"count": count}).items() if value is not None}
@@ -61,7 +74,8 @@ class Batch:
                 self.jobs[line] = job
             except TextField3DError as error:
                 bad[line] = str(error)
-        self.faults = [f"{path} line {line}: {bad[line]}" for line in sorted(bad)]
+        for line in sorted(bad):
+            self._fail(line, bad[line])
 
     def run(self, model: "Model", look: "Look | None") -> Iterator[tuple[Made, bool]]:
         """Each asset, and whether it is new."""
@@ -69,9 +83,19 @@ class Batch:
         assets = model.make_all((item.candidates for item in ahead if not item.made), look)
         for item in items:
             if not (made := item.made):
-                made = self.destination.write(next(assets), self.jobs[item.line].format)
-                self.manifest.add(item.id, item.line, item.row_seed, made)
+                asset = next(assets)
+                try:
+                    made = self.destination.write(asset, self.jobs[item.line].format)
+                except TextField3DError as error:
+                    self._fail(item.line, str(error))
+                    continue
+            made = self.destination.with_previews(made)
+            self.manifest.add(item.id, item.line, item.row_seed, made)
             yield self.destination.finish(made), not item.made
+
+    def _fail(self, line: int, cause: str) -> None:
+        self.has_failed = True
+        self.report(f"{self.path} line {line}: {cause}")
 
     def _items(self, model_digest: str) -> Iterator[_Item]:
         seen: Counter[str] = Counter()
@@ -79,7 +103,8 @@ class Batch:
         for line, job in self.jobs.items():
             ids = []
             for candidates in job.planned(0):
-                wish = candidates[0].record(), len(candidates), "seed" in job.arguments, job.format.name
+                record = replace(candidates[0], name=job.arguments.get("name")).record()  # A count numbers the name.
+                wish = record, len(candidates), "seed" in job.arguments, job.format.name
                 key = hashlib.sha256(json.dumps([wish, stem, model_digest]).encode()).hexdigest()[:16]
                 seen[key] += 1  # A row that is there twice is wanted twice.
                 ids.append(f"{key}-{seen[key]}")
@@ -92,7 +117,5 @@ def _job(row: dict[str, Any], shared: dict[str, Any], usual: Format) -> _Job:
     if row.keys() & {"mass", "density"}:
         shared = {name: value for name, value in shared.items() if name not in ("mass", "density")}
     arguments = shared | row
-    stem, dot, extension = arguments.get("name", "").rpartition(".")
-    if dot + extension.lower() in EXTENSIONS:
-        arguments = {"format": extension} | arguments | {"name": stem}
-    return _Job(find_format(arguments.pop("format", usual.name)), arguments)
+    named = EXTENSIONS.get(os.path.splitext(arguments.get("name", ""))[1].lower(), usual)
+    return _Job(find_format(arguments.pop("format", named.name)), arguments)

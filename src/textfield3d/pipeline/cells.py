@@ -8,22 +8,23 @@ from typing import NamedTuple
 
 from textfield3d.errors import TextField3DError
 from textfield3d.pipeline.request import REAL_RANGES, WHOLE_RANGES
+from textfield3d.tables import TRUTHS
 
 _WHOLE = {*WHOLE_RANGES, "count", "seed", "best_of"}
 _COLUMNS = {
     name.replace("_", ""): name for name in (*_WHOLE, *REAL_RANGES, "prompt", "name", "format", "collider", "blend")
 } | {"prompts": "prompt", "quantity": "count", "qty": "count"}
 _UNITS = {
-    "size": {"m|met(re|er)s?": "1", "cm": "0.01", "mm": "0.001", 'in|inch(es)?|"': "0.0254", "ft|feet": "0.3048"},
+    "size": {"m|met(re|er)s?": "1", "cm": "0.01", "mm": "0.001", 'in|inch(es)?|"': "0.0254", "ft|feet|'": "0.3048"},
     "mass": {"kgs?|kilo(gram)?s?": "1", "g|grams?": "0.001", "t|tonnes?": "1000", "lbs?": "0.45359237"},
     "density": {r"kg/m\^?[3³]": "1", r"g/cm\^?[3³]": "1000"},
     "texture_size": {"px|pixels": "1"},
     "mix": {"%": "0.01"},
     "texture_mix": {"%": "0.01"},
 }
-_TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _NUMBER = r"-?(?:\d+[.,]?|\d*[.,]\d+|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?)"
 _LONGEST = 64
+_SMALL_UNIT = Decimal("0.001")
 
 
 class Column(NamedTuple):
@@ -39,7 +40,10 @@ def find_column(heading: str) -> Column | None:
     """What a heading in `read_table`'s form sets, if anything."""
     name, _, unit = re.sub(r"[)\]:*]", "", heading).replace("[", "(").partition("(")
     if option := _COLUMNS.get(name.replace("_", "")):
-        return Column(option, unit.strip("_").removeprefix("in_") if option in _UNITS else "")
+        # Brackets may hold a remark too, as in "Size (longest side, cm)". One word must be a unit.
+        words = re.findall("[^_,;]+", unit) if option in _UNITS else []
+        units = [word for word in words if _factor(option, word)] if words[1:] else words
+        return Column(option, units[-1] if units else "")
     for option in _UNITS:
         unit = name.removeprefix(f"{option}_").removeprefix("in_")
         if name.startswith(f"{option}_") and _factor(option, unit):
@@ -56,12 +60,12 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def read_cell(column: Column, cell: str, decimals: set[str]) -> str | bool | int | float:
     """`decimals` are the table's `decimal_marks`."""
     if column.option == "collider":
-        return _TRUTH.get(cell.lower(), cell)
+        return TRUTHS.get(cell.lower(), cell)
     if not column.is_numeric:
         return cell
     label, whole = column.option.replace("_", " "), column.option in _WHOLE
-    text = "".join(unicodedata.normalize("NFKC", cell).lower().replace("'", "").split())
-    found = re.fullmatch(rf"\+?({_NUMBER})(e[+-]?\d{{1,2}})?([^\d.,].*)?", text[:_LONGEST])
+    text = re.sub(r"(?<=\d)[ '](?=\d{3}(?!\d))", "", unicodedata.normalize("NFKC", cell).lower())
+    found = re.fullmatch(rf"\+?({_NUMBER})(e[+-]?\d{{1,2}})? *([^\d., ].*)?", text[:_LONGEST])
     if not found:
         raise TextField3DError(f"{label} must be a number, not {cell!r}")
     digits, exponent, unit = found[1], found[2] or "", found[3] or column.unit
@@ -73,8 +77,8 @@ def read_cell(column: Column, cell: str, decimals: set[str]) -> str | bool | int
     marks = re.sub(r"[-\d]", "", digits)
     grouped = len(marks) > 1
     if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", digits):
-        # In a table that shows neither mark, a measure is taken to have a point and a count to have no fraction.
-        known = decimals or ({"."} if whole == (marks == ",") else set())
+        # In a table that shows neither mark, a measure is taken to have a point, unless its unit is small.
+        known = decimals or ({"."} if (whole or factor <= _SMALL_UNIT) == (marks == ",") else set())
         if len(known) != 1:
             both = f"{digits.replace(marks, '')} or {float(digits.replace(',', '.')):g}"
             raise TextField3DError(f"{label} {cell!r} can be read two ways; write {both}")

@@ -48,9 +48,13 @@ class Destination:
             path = self.path.with_stem(f"{self.path.stem}-{request.label}") if self.several else self.path
             path = path if chosen == self.format else path.with_suffix(f".{chosen.extension}")
         path = asset.save(path, replace=not (self.is_folder or self.several))
-        pictures = {kind: str(free_name(path.with_suffix(PREVIEWS[kind]))) for kind in self.previews}
         found = {"faces": len(asset.mesh.faces), "nearest_known": list(asset.nearest_known)}
-        return {"path": str(path), "preview": None, **pictures, **asset.record, **found}
+        return self.with_previews({"path": str(path), "preview": None, **asset.record, **found})
+
+    def with_previews(self, made: Made) -> Made:
+        """With a free name for each preview that is wanted and has none."""
+        unnamed = (kind for kind in self.previews if not made.get(kind))
+        return made | {kind: str(free_name(Path(made["path"]).with_suffix(PREVIEWS[kind]))) for kind in unnamed}
 
     def finish(self, made: Made) -> Made:
         """Render those previews of a saved file that are wanted and not there yet."""
@@ -58,7 +62,7 @@ class Destination:
 
         file, pictures = Path(made["path"]), {}
         for kind in self.previews:
-            picture = Path(made.get(kind) or file.with_suffix(PREVIEWS[kind]))
+            picture = Path(made[kind])
             drawn = picture if picture.exists() else create_file(picture, encode_preview(file, picture.suffix))
             pictures[kind] = str(drawn)
         return made | pictures

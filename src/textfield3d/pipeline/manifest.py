@@ -44,7 +44,7 @@ class Manifest:
     def add(self, id: str, line: int, row_seed: int, made: Made) -> None:
         names = {key: Path(made[key]).name for key in _FILES if made.get(key)}
         entry = made | names | dict(zip(_BOOKKEEPING, (line, row_seed, id, FORMAT_VERSION), strict=True))
-        if entry == self._entries.get(id) and self._owners[entry["path"]] == id:
+        if entry == self._entries.get(id, {}) | {"line": line} and self._owners.get(entry["path"]) == id:
             return
         try:
             with self.path.open("a", encoding="utf-8") as file:

@@ -10,7 +10,7 @@ from textfield3d.pipeline.cells import decimal_marks, find_column, read_cell
 from textfield3d.pipeline.request import clean_prompt
 from textfield3d.tables import read_table, read_text
 
-_REMARK = re.compile(r"# |(grand |sub-?)?totals?:?$", re.IGNORECASE)  # in a row's first cell
+_REMARK = re.compile(r"#(?!\d)|(grand |sub-?)?totals?:?$", re.IGNORECASE)
 
 
 class Rows(NamedTuple):
@@ -25,7 +25,7 @@ def read_rows(path: Path) -> Rows:
     rows = Rows({}, {})
     if path.suffix.lower() in (".csv", ".tsv"):
         table = read_table(path, ["prompt", "prompts"], rows.bad)
-        table = [(number, cells) for number, cells in table if not _REMARK.match(next(iter(cells.values()), ""))]
+        table = [(number, cells) for number, cells in table if not _is_remark(cells)]
     else:
         lines = enumerate(read_text(path).split("\n"), 1)
         table = [(number, {"prompt": line}) for number, line in lines if line.strip()[:1] not in ("", "#")]
@@ -52,6 +52,11 @@ def read_rows(path: Path) -> Rows:
         except TextField3DError as error:
             rows.bad[number] = str(error)
     return rows
+
+
+def _is_remark(cells: dict[str, str]) -> bool:
+    """Whether it is a comment or a total, by its prompt or else its first cell."""
+    return bool(_REMARK.match(cells.get("prompt") or cells.get("prompts") or next(iter(cells.values()), "")))
 
 
 def read_prompts(path: Path) -> list[str]:

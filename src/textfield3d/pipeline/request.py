@@ -1,6 +1,7 @@
 """What a user may ask for. This imports nothing heavy, so a bad request is refused at once."""
 
 import numbers
+import os
 import secrets
 import unicodedata
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict, Unpack
 
 from textfield3d.errors import TextField3DError
+from textfield3d.export.formats import EXTENSIONS
 from textfield3d.files import safe_name
 
 DEFAULT_FACES = 5000
@@ -166,7 +168,8 @@ def _checked(name: str, value: Any) -> Any:
     if name == "name":
         if not isinstance(value, str) or not any(character.isalnum() for character in value):
             raise TextField3DError(f"name must be text with a letter or digit in it, not {value!r}")
-        return safe_name(value)
+        stem, extension = os.path.splitext(value)
+        return safe_name(stem if extension.lower() in EXTENSIONS else value)
     return clean_prompt(value, "prompt to blend with") if name == "blend" else _angles(value)
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from textfield3d.data.album import Album
 from textfield3d.data.dataset import Dataset
-from textfield3d.model.stem_generator import geometry_code, log_proportions, texture_code
+from textfield3d.model.stem_generator import geometry_code, log_proportions, shape_code, texture_code
 from textfield3d.model.store import load_memory, load_vocabulary
 from textfield3d.model.vocabulary import Vocabulary
 from textfield3d.storage import pack_texts, unpack_texts
@@ -58,7 +58,7 @@ class Memory:
     @property
     def codes(self) -> Tensor:
         """[N, code_size]: `w1` without the proportions."""
-        return self.w1[:, :-3]
+        return shape_code(self.w1)
 
     def tensors(self) -> dict[str, Tensor]:
         """All but the `names`, which are stored apart because generating reads them."""
