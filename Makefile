@@ -17,8 +17,8 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed-dev
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
 	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/training.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

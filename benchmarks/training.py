@@ -1,18 +1,28 @@
 """Times the renderer and the training steps, and measures their memory. Run it on an otherwise idle machine.
 
 python benchmarks/training.py [--data DATASET] [--paper-batch N]
+
+The fit and adversarial sections of speed.py are here too.
 """
 
 import argparse
 import json
 import statistics
 import tempfile
+from functools import cache
 from pathlib import Path
 
-from speed import REFERENCE_MATMUL_SECONDS, measure_machine, measured, run, seconds
+from harness import COMMAND, REFERENCE_MATMUL_SECONDS, measure_machine, measured, run, seconds
+from preparing import asset_folder
+from report import Bench, target_row
 
 GRID_CELLS = 45  # the paper's
 BATCH = 8
+ADVERSARIAL_CONFIG = Path(__file__).parents[1] / "configs/bundled-adversarial.toml"
+SMALL_DATASET = 112  # objects: a batch of the fit stage, and some to lose as duplicates
+WARM_STEPS = 3
+FIT_STEPS = 50
+ADVERSARIAL_STEPS = 16  # One of them has R1.
 
 
 def lumps(size):
@@ -72,6 +82,73 @@ def measure_geometry() -> dict[str, float]:
     return times
 
 
+def first_stage(data: str, settings, start=None):
+    """That stage, and a function that takes a numbered step of it as the trainer does, with the optimisers."""
+    from textfield3d.data.dataset import Dataset
+    from textfield3d.team import Team
+    from textfield3d.training.trainer import Trainer
+
+    name, steps = next(iter(settings.steps.items()))
+    with tempfile.TemporaryDirectory() as folder:
+        trainer = Trainer(Dataset(Path(data)), Path(folder), settings, None, Team("cpu"), start)
+    stage = trainer._stage(name)
+    return stage, lambda number: trainer._step(stage, name, number, steps)
+
+
+def mean_step(step, count: int) -> float:
+    return statistics.mean([seconds(step, number) for number in range(WARM_STEPS + count)][WARM_STEPS:])
+
+
+def measure_fit(data: str, steps: int) -> dict[str, float]:
+    """A step of the `laptop` preset."""
+    from torch.utils.flop_counter import FlopCounterMode
+
+    from textfield3d.training.settings import resolve_settings
+
+    stage, step = first_stage(data, resolve_settings("laptop", (), {"map": {"steps": 0}, "bind": {"steps": 0}}))
+    duration = mean_step(step, steps)
+    stage.pool.map = map  # The counter sees only its own thread.
+    with FlopCounterMode(display=False) as counter:
+        step(0)
+    return {"seconds": duration, "samples": stage.batch_size, "flops": counter.get_total_flops()}
+
+
+def measure_adversarial(data: str, steps: int) -> dict[str, float]:
+    """A step from the bundled model."""
+    from textfield3d.training.networks import Start
+    from textfield3d.training.settings import resolve_settings
+
+    start = Start.load("bundled")
+    settings = resolve_settings("laptop", [ADVERSARIAL_CONFIG], {"bind": {"steps": 0}}, start.generator.sizes)
+    _, step = first_stage(data, settings, start)
+    sizes = settings.adversarial
+    return {"seconds": mean_step(step, steps), "samples": sizes.batch_size, "pixels": sizes.image_size}
+
+
+@cache
+def small_dataset(bench: Bench) -> Path:
+    """It has the views and their embeddings that the adversarial stage needs."""
+    source, folder = asset_folder(bench, bench.count(SMALL_DATASET)), bench.scratch / "dataset"
+    run([*COMMAND, "prepare", source, "-o", folder, "--config", ADVERSARIAL_CONFIG, "--held-out", 0])
+    return folder
+
+
+def report_fit(bench: Bench) -> None:
+    step, peak = measured(measure_fit, bench.data or small_dataset(bench), bench.count(FIT_STEPS))
+    work = f"Fit, samples, `laptop` preset in {bench.machine['precision']}, batches of {step['samples']}"
+    bench.rate_row(work, None, step["samples"] / step["seconds"], peak)
+    flops = step["flops"] / step["seconds"]
+    for precision, most in bench.machine["peaks"].items():
+        work = f"Its {flops / 1e9:,.0f} GFLOPS, as a share of the {precision} peak"
+        target_row(work, "a third", f"{flops / most:.0%}", met=flops >= most / 3)
+
+
+def report_adversarial(bench: Bench) -> None:
+    step, peak = measured(measure_adversarial, small_dataset(bench), bench.count(ADVERSARIAL_STEPS))
+    work = f"Adversarial, samples, from the bundled model at {step['pixels']} px, batches of {step['samples']}"
+    bench.rate_row(work, None, step["samples"] / step["seconds"], peak)
+
+
 def stand_in_clip(folder: Path) -> None:
     """CLIP ViT-B/32 at full size with random weights, which costs what the real one does."""
     from transformers import CLIPConfig, CLIPImageProcessor, CLIPModel, CLIPTokenizer
@@ -85,13 +162,13 @@ def train_briefly(scratch: Path, data: Path, settings: str, *options: object) ->
     """The run's record, and the command's peak memory."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     (folder / "settings.toml").write_text(settings)
-    command = "-m", "textfield3d", "train", data, "-o", folder / "model", "--config", folder / "settings.toml"
+    command = *COMMAND, "train", data, "-o", folder / "model", "--config", folder / "settings.toml"
     peak = run([*command, *options])[2]
     return json.loads((folder / "model/model.json").read_text())["training"], peak
 
 
 def report_geometry(scale: float) -> None:
-    times, peak = measured(measure_geometry, script=__file__)
+    times, peak = measured(measure_geometry)
     print(f"Meshes of {times['triangles']:,.0f} triangles in batches of {BATCH}, forwards and backwards:")
     for pixels in (32, 128, 512):
         kernel, plain = times[f"kernel {pixels}"], times[f"plain {pixels}"]
@@ -130,18 +207,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, help="a prepared dataset on which to run the laptop preset")
     parser.add_argument("--paper-batch", type=int, help="take a step of the paper preset with this batch; it has 64")
-    parser.add_argument("--measure", nargs="+", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.measure:
-        print(json.dumps(measure_geometry()))
-    else:
-        machine, _ = measured(measure_machine)
-        print(
-            f"{machine['threads']} threads, {machine['precision']}; 4096 x 4096 fp32 matmul: {machine['matmul']:.2f} s"
-        )
-        report_geometry(REFERENCE_MATMUL_SECONDS / machine["matmul"])
-        with tempfile.TemporaryDirectory() as scratch:
-            if options.data:
-                report_laptop(Path(scratch), options.data)
-            if options.paper_batch:
-                report_paper(Path(scratch), options.paper_batch)
+    machine, _ = measured(measure_machine)
+    print(f"{machine['threads']} threads, {machine['precision']}; 4096 x 4096 fp32 matmul: {machine['matmul']:.2f} s")
+    report_geometry(REFERENCE_MATMUL_SECONDS / machine["matmul"])
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.data:
+            report_laptop(Path(scratch), options.data)
+        if options.paper_batch:
+            report_paper(Path(scratch), options.paper_batch)
