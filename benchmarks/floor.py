@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 
 
 def _encoder(config: Any) -> int:
+    """SigLIP answers with its last token, so in the last layer the others need only their keys and values."""
     tokens, width = config.max_position_embeddings, config.hidden_size
     each_token = 4 * width**2 + 2 * width * config.intermediate_size + 2 * tokens * width
-    return 2 * config.num_hidden_layers * tokens * each_token
+    last_layer = each_token + (tokens - 1) * 2 * width**2
+    return 2 * ((config.num_hidden_layers - 1) * tokens * each_token + last_layer)
 
 
 def _denoising(mapping: Any) -> int:
@@ -39,9 +41,8 @@ def _planes(sizes: "Architecture") -> int:
 
 
 def _point(sizes: "Architecture", outputs: int) -> int:
-    """Twelve nodes are blended, and then decoded."""
-    channels, width = sizes.plane_channels, sizes.decoder_width
-    return 2 * (12 * channels + width * (channels + width + outputs))
+    """Twelve nodes are blended, and then decoded. The decoder's first layer is linear, and is taken at the nodes."""
+    return 2 * sizes.decoder_width * (12 + sizes.decoder_width + outputs)
 
 
 def count_flops(rows: dict[str, dict[str, float]]) -> dict[str, float]:

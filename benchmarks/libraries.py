@@ -1,4 +1,4 @@
-"""Our unwrap beside xatlas, and our surface extraction beside scikit-image's marching cubes, on generated objects."""
+"""Our unwrap beside xatlas, and our marching cubes beside scikit-image's, on generated objects."""
 
 import statistics
 import time
@@ -76,12 +76,12 @@ def measure_extraction(texts: list[str]) -> Results:
     import numpy as np
     import torch
     import trimesh
-    from skimage.measure import marching_cubes
+    from skimage import measure
 
     import textfield3d
     from textfield3d.export.decimate import decimate
+    from textfield3d.geometry.cubes import marching_cubes
     from textfield3d.geometry.surface import without_specks
-    from textfield3d.geometry.tetrahedra import marching_tetrahedra
 
     def distances(nodes: np.ndarray) -> np.ndarray:
         """In cells, at `nodes` [N, 3] that are in cells too."""
@@ -106,7 +106,7 @@ def measure_extraction(texts: list[str]) -> Results:
         }
 
     model, inner = textfield3d.load(), (_CELLS - 1,) * 3
-    methods = {"TextField3D": marching_tetrahedra, "scikit-image": lambda grid: marching_cubes(grid, 0)}
+    methods = {"TextField3D": marching_cubes, "scikit-image": lambda grid: measure.marching_cubes(grid, 0)}
     results = {name: [] for name in methods}
     for seed, prompt in enumerate((WARM_UP, *texts)):
         field = model.generator.sample(model.embed(prompt), seed, seed)
@@ -142,7 +142,7 @@ def report_unwrap(bench: Bench) -> None:
 def report_extraction(bench: Bench) -> None:
     results, _ = measured(measure_extraction, prompts(bench.count(_OBJECTS)))
     paragraph(
-        f"Our marching tetrahedra and scikit-image's marching cubes, on the same generated grids of {_CELLS} cells a "
+        f"Our marching cubes and scikit-image's, on the same generated grids of {_CELLS} cells a "
         "side, and both followed by our decimation. Closed means watertight and wound outwards once equal positions "
         "are welded. The error is the field's mean size at the faces' centres, weighted by their areas."
     )

@@ -135,7 +135,7 @@ def small_dataset(bench: Bench) -> Path:
 
 def report_fit(bench: Bench) -> None:
     step, peak = measured(measure_fit, bench.data or small_dataset(bench), bench.count(FIT_STEPS))
-    work = f"Fit, samples, `laptop` preset in {bench.machine['precision']}, batches of {step['samples']}"
+    work = f"Fit samples, `laptop` preset in {bench.machine['precision']}, batches of {step['samples']}"
     bench.rate_row(work, None, step["samples"] / step["seconds"], peak)
     flops = step["flops"] / step["seconds"]
     for precision, most in bench.machine["peaks"].items():
@@ -145,7 +145,7 @@ def report_fit(bench: Bench) -> None:
 
 def report_adversarial(bench: Bench) -> None:
     step, peak = measured(measure_adversarial, small_dataset(bench), bench.count(ADVERSARIAL_STEPS))
-    work = f"Adversarial, samples, from the bundled model at {step['pixels']} px, batches of {step['samples']}"
+    work = f"Adversarial samples, from the bundled model at {step['pixels']} px, batches of {step['samples']}"
     bench.rate_row(work, None, step["samples"] / step["seconds"], peak)
 
 
