@@ -66,7 +66,7 @@ def measure_unwrap(texts: list[str]) -> Results:
     for seed, prompt in enumerate(texts):
         vertices, faces = model.generate(prompt, seed=seed, faces=_FACES).mesh.welded()
         for figures, method in zip(results.values(), (ours, theirs), strict=True):
-            (source, corners, uvs, size), duration = _timed(method, vertices.astype(float), faces)
+            (source, corners, uvs, size), duration = _timed(method, vertices.astype(float), faces.astype(int))
             quality = _atlas_figures(vertices[source][corners], uvs[corners] * size, size)
             figures.append({"Time, ms": duration, **quality, "Vertices added": len(source) - len(vertices)})
     return results
@@ -108,42 +108,45 @@ def measure_extraction(texts: list[str]) -> Results:
     model, inner = textfield3d.load(), (_CELLS - 1,) * 3
     methods = {"TextField3D": marching_cubes, "scikit-image": lambda grid: measure.marching_cubes(grid, 0)}
     results = {name: [] for name in methods}
-    for seed, prompt in enumerate((WARM_UP, *texts)):
+    for seed, prompt in enumerate(texts):
         field = model.generator.sample(model.embed(prompt), seed, seed)
         grid = np.pad(distances(1 + np.indices(inner).reshape(3, -1).T).reshape(inner), 1, constant_values=1)
         for name, extract in methods.items():
             results[name].append(figures(extract))
-    return {name: each[1:] for name, each in results.items()}
+    return results
 
 
-def _compare(results: Results) -> None:
+def _compare(bench: Bench, measure: Callable[[list[str]], Results], explanation: str) -> None:
     def summary(values: list[float]) -> str:
         if isinstance(values[0], bool):
             return f"{sum(values)} of {len(values)}"
         form = ",.0f" if statistics.median(values) >= 100 else ",.2f"
         return f"{statistics.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
+    results, _ = measured(measure, [WARM_UP, *prompts(bench.count(_OBJECTS))])
+    results = {method: each[1:] for method, each in results.items()}
     first = next(iter(results.values()))
+    paragraph(explanation)
     table(f"Median and range over {len(first)} objects", *results)
     for figure in first[0]:
         row(figure, *(summary([one[figure] for one in each]) for each in results.values()))
 
 
 def report_unwrap(bench: Bench) -> None:
-    results, _ = measured(measure_unwrap, prompts(bench.count(_OBJECTS)))
-    paragraph(
+    _compare(
+        bench,
+        measure_unwrap,
         f"Generated meshes of {_FACES:,} faces, for {_TEXTURE_SIZE:,} px. xatlas has its default charts and a padding "
         f"of {_PADDING}, and its use is of the rectangle that it chooses. Stretch is a texel's length over its width "
-        "on the surface, and sparseness its area there over the mean; percentiles go by surface area, and 1 is ideal."
+        "on the surface, and sparseness its area there over the mean; percentiles go by surface area, and 1 is ideal.",
     )
-    _compare(results)
 
 
 def report_extraction(bench: Bench) -> None:
-    results, _ = measured(measure_extraction, prompts(bench.count(_OBJECTS)))
-    paragraph(
+    _compare(
+        bench,
+        measure_extraction,
         f"Our marching cubes and scikit-image's, on the same generated grids of {_CELLS} cells a "
         "side, and both followed by our decimation. Closed means watertight and wound outwards once equal positions "
-        "are welded. The error is the field's mean size at the faces' centres, weighted by their areas."
+        "are welded. The error is the field's mean size at the faces' centres, weighted by their areas.",
     )
-    _compare(results)
