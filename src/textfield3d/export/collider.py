@@ -17,7 +17,7 @@ from textfield3d.geometry.mesh import Mesh, area_vectors
 
 _MOST_VERTICES = 64  # PhysX's limit on a GPU. It means at most 124 faces, and Unity allows 255.
 _FACES, _FACES_A_HOLE = 800, 12  # of the coarse copy. Without its own share, each hole would starve the rest.
-_CONCAVITIES = (0.11, 0.05)  # CoACD's measure. The second takes seconds on a shape that the first cuts up enough.
+_CONCAVITIES = (0.11, 0.07)  # CoACD's measure. Under 0.07 it can spend a minute on a snowman.
 _ENOUGH = 2.5  # pieces for each part
 _TOUCHING = 0.005
 _NEGLIGIBLE = 0.0005  # No part or vertex is spent on a layer as thin as this.
