@@ -1,11 +1,11 @@
-"""Sharing work among the cores. The kernels release the GIL, so plain threads will do."""
+"""Sharing work among the cores that PyTorch may use. Its operations and our kernels release the GIL."""
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -15,17 +15,14 @@ T = TypeVar("T")
 
 
 def in_ranges(work: Callable[[int, int], object], count: int, least: int) -> None:
-    """Call `work(start, stop)` on ranges that cover `count`, all at once. Each starts at a multiple of `least`."""
-    step = least * max(-(-count // (least * torch.get_num_threads())), 1)
-    together(*(partial(work, start, min(start + step, count)) for start in range(0, count, step)))
-
-
-def together(*jobs: Callable[[], T]) -> list[T]:
-    """Each job's result. They run side by side if PyTorch may use several threads here."""
-    if len(jobs) < 2 or torch.get_num_threads() == 1 or threading.current_thread().name.startswith(__name__):
-        return [job() for job in jobs]
-    others = [_pool(os.getpid()).submit(job) for job in jobs[1:]]
-    return [jobs[0](), *(other.result() for other in others)]
+    """Call `work(start, stop)` at once on ranges that cover `count`. Each starts at a multiple of `least`."""
+    cores = torch.get_num_threads()
+    step = least * max(-(-count // (least * cores)), 1)
+    ranges = ((start, min(start + step, count)) for start in range(step, count, step))
+    others = [_pool(os.getpid(), cores).submit(work, *ends) for ends in ranges]
+    work(0, min(step, count))
+    for other in others:
+        other.result()
 
 
 def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
@@ -35,25 +32,28 @@ def in_order(jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
     if cores == 1 or len(first) < 2:
         yield from (job() for job in chain(first, jobs))
         return
-    pool = ThreadPoolExecutor(cores, initializer=_use_one_thread)
     try:
         for job in chain(first, jobs):
-            started.append(pool.submit(job))
-            if len(started) > cores:
+            started.append(_pool(os.getpid(), cores).submit(job))
+            if len(started) >= 2 * cores:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)  # The workers have changed what later threads start with.
-
-
-def _use_one_thread() -> None:
-    torch.get_num_threads()  # A thread's first use of PyTorch resets its count.
-    torch.set_num_threads(1)
+        for unwanted in started:
+            unwanted.cancel()
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """A forked process inherits none of its parent's threads."""
-    return ThreadPoolExecutor(thread_name_prefix=__name__)
+def _pool(process: int, cores: int) -> ThreadPoolExecutor:
+    """Threads in which PyTorch keeps to one core. A forked `process` inherits none of its parent's."""
+    pool, all_running = ThreadPoolExecutor(cores), threading.Barrier(cores)
+
+    def use_one_core(_: int) -> None:
+        torch.get_num_threads()  # A thread's first use of PyTorch resets its count.
+        torch.set_num_threads(1)
+        all_running.wait()
+
+    list(pool.map(use_one_core, range(cores)))
+    torch.set_num_threads(cores)  # They have also changed what later threads start with.
+    return pool

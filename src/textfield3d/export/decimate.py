@@ -9,6 +9,7 @@ from numba import njit
 from textfield3d.export.handles import cut_handles
 from textfield3d.geometry.mesh import area_vectors
 from textfield3d.geometry.pieces import MIN_PIECE, piece_sizes
+from textfield3d.geometry.triangles import cross, plane_of
 
 _EVENNESS = 1e-5  # A charge on length, without which flat regions, where all collapses are free, turn into fans.
 _TRUST = 1e-3  # Pulls the new vertex towards the edge's middle along directions that the quadric leaves open.
@@ -81,11 +82,7 @@ def _quadrics(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
     """[V, 10]: the upper triangle of each vertex's sum of area * plane * plane^T."""
     quadrics = np.zeros((len(vertices), 10))
     for face in range(len(faces)):
-        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        ax, ay, az = vertices[a, 0], vertices[a, 1], vertices[a, 2]
-        ux, uy, uz = vertices[b, 0] - ax, vertices[b, 1] - ay, vertices[b, 2] - az
-        x, y, z = _cross(ux, uy, uz, vertices[c, 0] - ax, vertices[c, 1] - ay, vertices[c, 2] - az)
-        d = -(x * ax + y * ay + z * az)
+        x, y, z, d = plane_of(vertices, faces[face, 0], faces[face, 1], faces[face, 2])
         scale = 0.5 / (np.sqrt(x * x + y * y + z * z) + 1e-30)
         terms = _products(x, y, z, d)
         for k in range(3):
@@ -188,8 +185,8 @@ def _collapse(
                 neighbour_of[u] = edge
                 ux, uy, uz = vertices[u, 0], vertices[u, 1], vertices[u, 2]
                 dx, dy, dz = vertices[v, 0] - ux, vertices[v, 1] - uy, vertices[v, 2] - uz
-                ox, oy, oz = _cross(ux - ex, uy - ey, uz - ez, dx, dy, dz)
-                nx, ny, nz = _cross(ux - x, uy - y, uz - z, dx, dy, dz)
+                ox, oy, oz = cross(ux - ex, uy - ey, uz - ez, dx, dy, dz)
+                nx, ny, nz = cross(ux - x, uy - y, uz - z, dx, dy, dz)
                 dot = ox * nx + oy * ny + oz * nz
                 squares = (ox * ox + oy * oy + oz * oz) * (nx * nx + ny * ny + nz * nz)
                 folds += (dot * abs(dot) <= least * squares) & (u != a) & (u != b) & (v != a) & (v != b)
@@ -226,11 +223,6 @@ def _compact(vertices: np.ndarray, quadrics: np.ndarray, faces: np.ndarray, kept
         for k in range(3):
             faces[face, k] = numbers[faces[face, k]]
     return vertex_count, face_count
-
-
-@njit(inline="always")
-def _cross(ux: float, uy: float, uz: float, vx: float, vy: float, vz: float) -> tuple[float, float, float]:
-    return uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
 
 
 @njit(inline="always")

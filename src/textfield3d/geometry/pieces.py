@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from textfield3d.geometry.mesh import area_vectors
+from textfield3d.geometry.triangles import plane_of
 
 MIN_PIECE = 0.04  # of the largest piece's area
 
@@ -41,10 +41,21 @@ def piece_sizes(vertices: np.ndarray, faces: np.ndarray) -> np.ndarray:
     count, piece = find_pieces(faces)
     if count == 1:
         return np.ones(len(vertices))
-    vectors, face_piece = area_vectors(vertices, faces), piece[faces[:, 0]]
-    volumes = np.bincount(face_piece, np.einsum("fc,fc->f", vectors, vertices[faces[:, 0]]))
-    areas = np.bincount(face_piece, np.linalg.norm(vectors, axis=1)) * ((volumes > 0) | (volumes == volumes.max()))
+    areas, volumes = np.zeros((2, count))
+    _measure(np.ascontiguousarray(vertices, np.float64), np.ascontiguousarray(faces, np.int64), piece, areas, volumes)
+    areas *= (volumes > 0) | (volumes == volumes.max())
     return (areas / areas.max())[piece]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _measure(
+    vertices: np.ndarray, faces: np.ndarray, piece: np.ndarray, areas: np.ndarray, volumes: np.ndarray
+) -> None:
+    """Add up multiples of each piece's area and volume."""
+    for face in range(len(faces)):
+        x, y, z, offset = plane_of(vertices, faces[face, 0], faces[face, 1], faces[face, 2])
+        areas[piece[faces[face, 0]]] += np.sqrt(x * x + y * y + z * z)
+        volumes[piece[faces[face, 0]]] -= offset
 
 
 def without_specks(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

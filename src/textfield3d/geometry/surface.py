@@ -23,17 +23,18 @@ def extract_surface(
     multiplied by `scale`, is never empty, and has no specks and no hidden cavities.
     """
 
-    def read(nodes: np.ndarray) -> np.ndarray:
-        return sdf((nodes / cells - 0.5).astype(np.float32))
-
-    coarse = read(2 * np.indices((cells // 2 + 1,) * 3).reshape(3, -1).T).reshape((cells // 2 + 1,) * 3)
+    steps = np.linspace(-0.5, 0.5, cells + 1, dtype=np.float32)
+    nodes = np.stack(np.broadcast_arrays(*np.ix_(*(steps[::2],) * 3)), -1)
+    coarse = sdf(nodes.reshape(-1, 3)).reshape(nodes.shape[:3])
     # A field with next to nothing inside is cut at a higher level, which thickens its faintest structure.
-    level = max(0.0, np.quantile(coarse[1:-1, 1:-1, 1:-1], _MIN_VOLUME) + 1e-6)
+    level = max(0.0, float(np.quantile(coarse[1:-1, 1:-1, 1:-1], _MIN_VOLUME)) + 1e-6)
     coarse = coarse - level
     # A learned field can be steeper than a true distance, so a change of sign counts as near too.
     near = (np.abs(coarse) < _BAND / cells) | (binary_dilation(coarse < 0) & binary_dilation(coarse >= 0))
     grid, band = _upsampled(coarse, np.minimum), _upsampled(near, np.logical_or)
-    grid[band] = read(np.argwhere(band)) - level
+    band[::2, ::2, ::2] = False
+    index = np.flatnonzero(band)
+    grid.ravel()[index] = sdf(np.stack([steps[one] for one in np.unravel_index(index, band.shape)], 1)) - level
     grid -= _mending(grid)
     for axis in range(3):
         np.moveaxis(grid, axis, 0)[[0, -1]] = 1 / cells
@@ -42,11 +43,12 @@ def extract_surface(
 
 
 def _upsampled(grid: np.ndarray, combine: np.ufunc) -> np.ndarray:
-    for _ in range(3):
-        finer = np.repeat(grid, 2, 0)[:-1]
-        finer[1::2] = combine(grid[1:], grid[:-1])
-        grid = np.moveaxis(finer, 0, 2)
-    return np.ascontiguousarray(grid)
+    for axis in (2, 1, 0):  # The last pass is the largest, and so takes whole slabs.
+        finer = np.empty([2 * side - 1 if n == axis else side for n, side in enumerate(grid.shape)], grid.dtype)
+        old, new = np.moveaxis(grid, axis, 0), np.moveaxis(finer, axis, 0)
+        new[::2], grid = old, finer
+        combine(old[1:], old[:-1], out=new[1::2])
+    return grid
 
 
 def _mending(grid: np.ndarray) -> float:

@@ -67,7 +67,9 @@ def _table() -> Table:
 def _triangulate(
     inside: np.ndarray, cells: np.ndarray, steps: np.ndarray, triangles: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    vertex_on = np.zeros((len(inside), 8), np.int32)  # One more than the vertex, by an edge's lower node and direction.
+    # The vertex on an edge, by its lower node and direction. Cells come in order, so only recent nodes need a slot.
+    mask = (2 << int(np.log2(steps[7]))) - 1
+    vertex_on = np.full((mask + 1, 8), -1, np.int32)
     edges, faces = np.empty((19 * len(cells), 2), np.int64), np.empty((12 * len(cells), 3), np.int64)
     vertex_count = face_count = 0
     for cell in cells:
@@ -78,10 +80,11 @@ def _triangulate(
             for k in range(3):
                 low, high = triangles[pattern, triangle, k, 0], triangles[pattern, triangle, k, 1]
                 node = cell + steps[low]
-                if not vertex_on[node, high - low]:
-                    edges[vertex_count, 0], edges[vertex_count, 1] = node, cell + steps[high]
+                vertex = vertex_on[node & mask, high - low]
+                if vertex < 0 or edges[vertex, 0] != node:
+                    vertex = vertex_on[node & mask, high - low] = vertex_count
+                    edges[vertex, 0], edges[vertex, 1] = node, cell + steps[high]
                     vertex_count += 1
-                    vertex_on[node, high - low] = vertex_count
-                faces[face_count, k] = vertex_on[node, high - low] - 1
+                faces[face_count, k] = vertex
             face_count += 1
     return edges[:vertex_count], faces[:face_count]

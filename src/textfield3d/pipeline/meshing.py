@@ -19,6 +19,7 @@ from textfield3d.geometry.mesh import Mesh, Texture, vertex_normals
 from textfield3d.geometry.pieces import without_specks
 from textfield3d.geometry.surface import extract_surface
 from textfield3d.model.generator import Field
+from textfield3d.threads import in_order
 
 Shape = tuple[np.ndarray, np.ndarray]  # vertices and faces
 
@@ -26,7 +27,7 @@ _LEAST_LEVEL_TEXTURE = 128
 _FINE_CELLS, _DRAFT_CELLS = 80, 48
 _FINEST_CELLS, _MOST_REFINED_FACES = 256, 1_000_000  # how far the grid is refined for a large face budget
 _PALETTE_DETAIL, _FREE_DETAIL = 1 / 64, 1 / 256  # of the cube: a cell of the stem's planes, and of the paper's
-_POINTS_AT_ONCE = 32_768
+_POINTS_AT_ONCE = 12_000
 _SHARPENING_REACH = 0.008  # of the cube
 _SHARPENED_FACES = (1000, 4000)  # The reach grows from nothing over these. A coarse mesh has no ripples, and shrinks.
 _DIGEST = np.sqrt([2, 3, 5])  # Equal products with this are equal normals.
@@ -101,7 +102,15 @@ def _scale(field: Field) -> np.ndarray:
     return (field.scale[0] / field.scale.max()).cpu().numpy()
 
 
-@torch.no_grad()
 def _read(field: Field, function: Callable[[Tensor], Tensor], points: np.ndarray) -> np.ndarray:
-    chunks = torch.from_numpy(points).to(field.scale.device)[None].split(_POINTS_AT_ONCE, 1)
-    return torch.cat([function(chunk)[0] for chunk in chunks]).cpu().numpy()
+    @torch.no_grad()
+    def read(start: int) -> np.ndarray:
+        return (
+            function(torch.from_numpy(points[None, start : start + _POINTS_AT_ONCE]).to(field.scale.device))[0]
+            .cpu()
+            .numpy()
+        )
+
+    return np.concatenate(
+        list(in_order(partial(read, start) for start in range(0, max(len(points), 1), _POINTS_AT_ONCE)))
+    )

@@ -4,7 +4,7 @@ Departure from the paper: this gives thousands of exact targets a sample, where 
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from textfield3d.hardware import fast_dtype, full_precision, mixed_precision
 from textfield3d.model.stem_backbone import Stem
 from textfield3d.model.stem_generator import StemGenerator
 from textfield3d.team import Team
+from textfield3d.threads import in_order
 from textfield3d.training.muon import Muon
 from textfield3d.training.settings import Settings
 from textfield3d.training.stage import Stage, Update, object_weights
@@ -71,9 +72,7 @@ class Fit(Stage):
         stem.grad = torch.empty_like(stem)
         self.losses = torch.compile(self._losses, dynamic=False) if settings.fit.compile else self._losses
 
-        # Thin layers run best as a few objects to a core, which then stay in its cache.
-        self.on_cpu, self.threads = device.type == "cpu", torch.get_num_threads()
-        self.pool = ThreadPoolExecutor(self.threads, initializer=_use_one_thread)
+        self.on_cpu = device.type == "cpu"
         self.resident = None
         if not self.on_cpu and len(self.own) * dataset.settings.points * POINT.itemsize <= _MAX_BYTES_ON_DEVICE:
             self.resident = _as_bytes([dataset.points(index) for index in self.own.tolist()]).to(device)
@@ -102,11 +101,11 @@ class Fit(Stage):
             hidden = self.stem.hidden(noisy).to(self.fast_stem.dtype)
         coarse = hidden.detach() @ self.fast_stem.copy_(stem.detach()).T
         columns = coarse, points, self.palettes[batch], self.coloured[batch]
-        if self.on_cpu:
-            results = list(self.pool.map(self._chunk, *(column.split(_OBJECTS_IN_CACHE) for column in columns)))
-            torch.set_num_threads(self.threads)  # The pool's setting would pass to any thread started later.
-        else:
-            results = [self._chunk(*columns)]
+        # On a CPU, thin layers run best as a few objects to a core, which then stay in its cache.
+        chunks = zip(
+            *(column.split(_OBJECTS_IN_CACHE if self.on_cpu else len(batch)) for column in columns), strict=True
+        )
+        results = in_order(partial(self._chunk, *chunk) for chunk in chunks)
         figures, coarse_gradients, *shared_gradients = zip(*results, strict=True)
 
         for parameter, gradients in zip(self.shared, shared_gradients, strict=True):
@@ -163,8 +162,3 @@ class Fit(Stage):
 
 def _as_bytes(points: list[np.ndarray]) -> Tensor:
     return torch.from_numpy(np.stack(points).view(np.uint8)).unflatten(1, (-1, POINT.itemsize))
-
-
-def _use_one_thread() -> None:
-    torch.get_num_threads()  # A thread's first call resets its count, so get that over with.
-    torch.set_num_threads(1)
