@@ -56,10 +56,11 @@ def test_an_encoder_without_safetensors(clip, tmp_path):
 
 
 @pytest.mark.parametrize("shape", [(1,), (3,), (2, 13)])
-def test_a_layer_in_bytes(shape):
+@pytest.mark.parametrize("awake", [0, 0.02, 1])
+def test_a_layer_in_bytes(shape, awake):
     torch.manual_seed(0)
     rows, scales = torch.randint(-127, 128, (9001, 701), dtype=torch.int8), torch.rand(9001, 1) / 1000
-    x, bias = torch.randn(*shape, 701), torch.randn(9001)
+    x, bias = torch.randn(*shape, 701) * (torch.rand(701) < awake), torch.randn(9001)
     torch.testing.assert_close(ByteLinear(rows, scales, bias)(x), x @ (rows * scales).T + bias, atol=1e-4, rtol=0)
 
 

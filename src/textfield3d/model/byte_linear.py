@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from textfield3d.model.lanes import ROWS, multiply, padded
 from textfield3d.threads import in_ranges
 
+_SPARSE = 0.05  # the share of inputs that are not zero, under which picking them out is quicker
 _FEW = 4  # vectors, which are quicker one by one
 _WORTH_A_THREAD = 4_000_000  # multiplications
 
@@ -23,11 +24,14 @@ class ByteLinear(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         vectors = x.detach().reshape(-1, self.in_features).float().contiguous().numpy()
+        rows, awake = self.rows, np.flatnonzero(vectors.any(0))
+        if 0 < len(awake) < _SPARSE * self.in_features:
+            rows, vectors = rows.take(awake, 1), vectors.take(awake, 1)
         kernel, inputs = (_one_by_one, vectors) if len(vectors) <= _FEW else (_all_at_once, padded(vectors.T, 0))
-        out = np.empty((len(vectors), self.out_features), np.float32)
+        out = np.empty((self.out_features, len(vectors)), np.float32)
         least = ROWS * -(-_WORTH_A_THREAD // (ROWS * vectors.size))
-        in_ranges(lambda start, stop: kernel(self.rows, inputs, out, start, stop), self.out_features, least)
-        return torch.from_numpy((out * self.scales + self.bias).reshape(*x.shape[:-1], -1))
+        in_ranges(lambda start, stop: kernel(rows, inputs, out, start, stop), self.out_features, least)
+        return torch.from_numpy(np.add(out.T * self.scales, self.bias, order="C").reshape(*x.shape[:-1], -1))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -37,7 +41,7 @@ def _one_by_one(rows: np.ndarray, vectors: np.ndarray, out: np.ndarray, start: i
             total = np.float32(0)
             for i in range(rows.shape[1]):
                 total += np.float32(rows[row, i]) * vectors[vector, i]
-            out[vector, row] = total
+            out[row, vector] = total
 
 
 @njit(cache=True, nogil=True)
@@ -45,10 +49,10 @@ def _all_at_once(rows: np.ndarray, columns: np.ndarray, out: np.ndarray, start: 
     block, sums = np.zeros((ROWS, rows.shape[1]), np.float32), np.empty((ROWS, columns.shape[1]), np.float32)
     for first in range(start, stop, ROWS):
         count = min(ROWS, stop - first)
-        for row in range(count):
-            for i in range(rows.shape[1]):
-                block[row, i] = rows[first + row, i]
+        source, target = rows[first : first + count].ravel(), block.ravel()
+        for i in range(len(source)):
+            target[i] = source[i]
         multiply(block, columns, sums, -np.inf)
         for row in range(count):
-            for vector in range(len(out)):
-                out[vector, first + row] = sums[row, vector]
+            for vector in range(out.shape[1]):
+                out[first + row, vector] = sums[row, vector]

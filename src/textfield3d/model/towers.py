@@ -67,7 +67,11 @@ class _Tower:
 
     def attend(self, *qkv: Tensor, causal: bool = False) -> Tensor:
         q, k, v = (x.unflatten(-1, (self.config["num_attention_heads"], -1)).transpose(1, 2) for x in qkv)
-        return scaled_dot_product_attention(q, k, v, is_causal=causal).transpose(1, 2).flatten(2)
+        if q.is_cpu and not causal:  # On so few tokens, the fused operation takes twice as long.
+            attended = (q * q.shape[-1] ** -0.5 @ k.mT).softmax(-1) @ v
+        else:
+            attended = scaled_dot_product_attention(q, k, v, is_causal=causal)
+        return attended.transpose(1, 2).flatten(2)
 
     def mlp(self, name: str, x: Tensor) -> Tensor:
         return self.linear(f"{name}.fc2", self.activation(self.linear(f"{name}.fc1", x)))

@@ -103,16 +103,17 @@ class Model:
                 return self.generator.sample_picture(look, text, *seeds, request.camera)
             return self.generator.sample(texts[request.prompt], *seeds)
 
-        def likeness(request: Request) -> float:
+        def scored(request: Request) -> tuple[float, Request, Field]:
             wanted = torch.stack([*texts.values(), *(look.embeddings.cpu() if look else [])]).sum(0)
-            return float(self.encoder.embed_images([render(draft_mesh(field(request)))])[0] @ wanted)
+            drawn = field(request)
+            return float(self.encoder.embed_images([render(draft_mesh(drawn))])[0] @ wanted), request, drawn
 
         if len(candidates) > 1:
-            scores = list(in_order(partial(likeness, request) for request in candidates))
-            best = candidates[scores.index(max(scores))]
+            _, best, made = max(in_order(partial(scored, request) for request in candidates), key=lambda one: one[0])
+        else:
+            made = field(best)
         # Words beside a picture need not name a thing.
         doubts = [self._doubt(prompt, text) for prompt, text in texts.items() if not look or prompt == best.blend]
-        made = field(best)
         if best.mix is not None and best.texture_mix is not None:
             made = self.generator.blend(made, field(best.other_end()), best.mix, best.texture_mix)
         mesh, *lods = build_levels(made, best.faces, best.texture_size, best.size, best.lods)
