@@ -13,8 +13,8 @@ from textfield3d.export.cover import cover
 _LEAST_CELLS = 256
 _EXPECTED_FILL = 0.8  # the share of the square that charts and their margins take
 _WIDER, _AMPLE = (2, 1.75, 1.5, 1.25), 0.64  # Gaps are this many times wider if charts should still use this much.
-_RETRIED = (0.45, 0.56)  # When they use this much, a slower try follows. Less is down to their margins.
-_QUICK, _THOROUGH = (0.92, 3), (0.98, 4)  # the share of the square's height that will do, and the most scales to test
+_RETRIED = (0.4, 0.555)  # When they use this much, a slower try follows. Less is down to their margins.
+_QUICK, _THOROUGH = (0.92, 3), (0.97, 3)  # the share of the square's height that will do, and the most scales to test
 _MOST_STRETCH = 1.08  # A packing that stops short of the bottom is stretched towards it.
 
 
@@ -27,11 +27,14 @@ class _Shapes(NamedTuple):
     order: np.ndarray  # [C]
 
 
-def pack(points: np.ndarray, owner: np.ndarray, faces: np.ndarray, outline: float, gap: float) -> np.ndarray:
+def pack(
+    points: np.ndarray, owner: np.ndarray, faces: np.ndarray, outline: float, gap: float, least_gap: float
+) -> np.ndarray:
     """UVs [W, 2] for `points` [W], sorted by the chart that is their `owner`. Each chart's box starts at 0.
 
     `faces` [F, 3] index the points and have an area of one, and `outline` is the length of all the charts' borders.
-    Charts are turned, moved and scaled alike, and end at least `gap` apart along one axis or the other.
+    Charts are turned, moved and scaled alike, and end at least `gap` apart along one axis or the other; or
+    `least_gap`, if they would otherwise use too little of the square.
     """
     numbers = np.arange(owner[-1] + 2)
     boxes = np.maximum.reduceat(_pairs(points), np.searchsorted(owner, numbers[:-1]))
@@ -50,7 +53,7 @@ def pack(points: np.ndarray, owner: np.ndarray, faces: np.ndarray, outline: floa
     wide = next((gap * n for n in _WIDER if expected_scale(gap * n, cells) ** 2 > _AMPLE), gap)
     uvs, use = _fit(shapes, wide, cells, expected_scale(wide, cells), *_QUICK)
     if _RETRIED[0] < use < _RETRIED[1]:
-        again, more = _fit(shapes, gap, 2 * cells, 1.03 * use**0.5, *_THOROUGH)
+        again, more = _fit(shapes, least_gap, 3 * cells // 2, 1.03 * use**0.5, *_THOROUGH)
         return again if more > use else uvs
     return uvs
 

@@ -8,7 +8,7 @@ from numba import njit
 from textfield3d.export.charts import Charts
 from textfield3d.export.pack import pack
 
-_GAP = 4 / 1024  # of the texture's side, between charts
+_GAPS = 4 / 1024, 3 / 1024  # of the texture's side, between charts: as a rule, and when they are many
 _LEAST_GAP_TEXELS = 2
 _CROWDED_GAP = 0.3  # the most, as a share of the side that each chart would have in a regular grid
 _TURNS = np.exp(1j * np.linspace(0, np.pi / 2, 12, endpoint=False))
@@ -39,8 +39,8 @@ def unwrap(vertices: np.ndarray, faces: np.ndarray, size: int) -> Atlas:
     owner, source = np.divmod(keys, len(vertices))
     # A chart grows by what its slanted faces lose in projection, so that all have as many texels for their area.
     growth = np.sqrt((np.bincount(charts.labels, charts.areas) + 1e-30) / (charts.shadows() + 1e-30))
-    gap = min(max(_GAP, _LEAST_GAP_TEXELS / size), _CROWDED_GAP / len(boxes) ** 0.5)
-    uvs = pack(flat.ravel()[firsts] * growth[owner], owner, new_faces, charts.lengths[charts.seams].sum(), gap)
+    gaps = (min(max(gap, _LEAST_GAP_TEXELS / size), _CROWDED_GAP / len(boxes) ** 0.5) for gap in _GAPS)
+    uvs = pack(flat.ravel()[firsts] * growth[owner], owner, new_faces, charts.lengths[charts.seams].sum(), *gaps)
     return Atlas(source, new_faces, uvs, charts.labels, size)
 
 

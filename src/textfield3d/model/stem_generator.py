@@ -6,7 +6,6 @@ route, so a red chair needs no code of its own.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -22,7 +21,6 @@ from textfield3d.model.mapping import Mapping
 from textfield3d.model.morph import Morph
 from textfield3d.model.palettes import further_parts, repainted, seen_shares
 from textfield3d.model.stem_backbone import StemBackbone
-from textfield3d.threads import in_order
 
 # These bring the entries of the codes to order one.
 _PROPORTION_GAIN, _COLOUR_GAIN, _SHARE_GAIN = 4.0, 4.0, 3.0
@@ -148,9 +146,7 @@ class StemGenerator(Generator):
             share = ((self.f_geo.pull(noisy_text) - _REMARK) / (_NAME - _REMARK)).clamp(0, 1)
             condition = rms_norm(condition + share * noisy_text, condition.shape[1:]) if share else condition
         z1, z2 = self.latents(seed, texture_seed, _PICTURE_DRAWS)
-        halves = zip((_PICTURE_NOISE * z1).chunk(2), condition.chunk(2), strict=True)
-        draw = torch.no_grad()(self.shape_codes)
-        w1 = _most_typical(torch.cat(list(in_order(partial(draw, *half) for half in halves))))
+        w1 = _most_typical(self.shape_codes(_PICTURE_NOISE * z1, condition))
         own, shares = palette_of(self.f_tex(z2, torch.cat([condition[:1], w1], -1)))
         palette = repainted(own[0], shares[0], look.palette, look.shares)[None]
         if text is None:
