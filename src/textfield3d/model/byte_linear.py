@@ -10,7 +10,7 @@ from textfield3d.threads import in_ranges
 
 _SPARSE = 0.05  # the share of inputs that are not zero, under which picking them out is quicker
 _FEW = 4  # vectors, which are quicker one by one
-_WORTH_A_THREAD = 4_000_000  # multiplications
+_WORTH_A_THREAD = 12_000_000  # multiplications
 
 
 class ByteLinear(nn.Module):

@@ -87,12 +87,18 @@ class Encoder:
 
         They are read at `size` pixels, or else at the encoder's own size. The cost goes with the area.
         """
-        size = size or self._image_tower.config["image_size"]
+        finish, patches = self.glance(pictures, size)
+        return Sight(finish(), patches)
+
+    def glance(self, pictures: Tensor, size: int | None = None) -> tuple[Callable[[], Tensor], Tensor]:
+        """As `look`, but the embeddings, which are a quarter of the work, wait until they are called for."""
+        tower = self._image_tower
+        size = size or tower.config["image_size"]
         resized = interpolate(pictures, size, mode="bilinear", antialias=size < pictures.shape[-1])
         mean, deviation = pictures.new_tensor([self._statistics[f"image_{one}"] for one in ("mean", "std")])
-        embeddings, patches = self._image_tower((resized - mean[:, None, None]) / deviation[:, None, None])
-        patches = pad(layer_norm(patches, patches.shape[-1:]), (0, embeddings.shape[1] - patches.shape[-1]))
-        return Sight(normalize(embeddings.float(), dim=-1), patches)
+        tokens, patches = tower.begin((resized - mean[:, None, None]) / deviation[:, None, None])
+        patches = pad(layer_norm(patches, patches.shape[-1:]), (0, tower.width - patches.shape[-1]))
+        return lambda: normalize(tower.finish(tokens).float(), dim=-1), patches
 
     @cached_property
     def _tokenizer(self) -> _Tokenizer:

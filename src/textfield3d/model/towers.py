@@ -100,9 +100,12 @@ class TextTower(_Tower):
 class ImageTower(_Tower):
     def __init__(self, folder: Path, config: dict[str, Any], device: torch.device) -> None:
         super().__init__(folder, config, "vision", device)
+        # In the last layers a patch says more about the whole picture than about its own place.
+        self._patch_depth = (self.depth + 1) * 3 // 4
+        self.width = len(self.weights["visual_projection.weight" if self.is_clip else "post_layernorm.weight"])
 
-    def __call__(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        """Of standardised square `pixels` [B, 3, S, S]: embeddings [B, d], and patches [B, rows, columns, W]."""
+    def begin(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        """Of standardised square `pixels` [B, 3, S, S]: tokens [B, N, W], and as patches [B, rows, columns, W]."""
         kernel, bias = (self.weights.get(f"embeddings.patch_embedding.{kind}") for kind in ("weight", "bias"))
         assert kernel is not None
         grid = conv2d(pixels.to(self.dtype), kernel, bias, kernel.shape[-1])
@@ -115,13 +118,16 @@ class ImageTower(_Tower):
         if self.is_clip:
             whole = (self.weights["embeddings.class_embedding"] + self.positions[0]).expand(len(x), 1, -1)
             x = self.norm("pre_layrnorm", torch.cat([whole, x], 1))  # The checkpoints spell it so.
-        for number in range(self.depth):
+        for number in range(self._patch_depth):
             x = self.layer(number, x)
-            # In the last layers a patch says more about the whole picture than about its own place.
-            if number + 1 == (self.depth + 1) * 3 // 4:
-                patches = x[:, first:].unflatten(1, (side, side))
+        return x, x[:, first:].unflatten(1, (side, side))
+
+    def finish(self, x: Tensor) -> Tensor:
+        """Embeddings [B, d], from the tokens that `begin` gave."""
+        for number in range(self._patch_depth, self.depth):
+            x = self.layer(number, x)
         x = self.norm("post_layernorm", x)
-        return self.linear("visual_projection", x[:, 0]) if self.is_clip else self._pooled(x), patches
+        return self.linear("visual_projection", x[:, 0]) if self.is_clip else self._pooled(x)
 
     def _pooled(self, x: Tensor) -> Tensor:
         """SigLIP has one learned query attend to all the patches."""

@@ -1,5 +1,7 @@
 """Finding what a photo is of, and reading it."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from PIL import Image
@@ -20,23 +22,24 @@ _MARGIN = 0.4  # of a patch: one that the subject only reaches into is not count
 def read_subject(photo: Image.Image, encoder: Encoder, binding: Binding) -> Look:
     """Crop to the object, and read that. On a real background, only the network can tell where it is."""
 
-    def view(box: Box | None) -> tuple[np.ndarray, Tensor, np.ndarray]:
-        """The crop, its embedding, and for each of its patches the chance that it shows the subject."""
+    def view(box: Box | None) -> tuple[np.ndarray, Callable[[], Tensor], np.ndarray]:
+        """The crop, what gives its embedding, and for each of its patches the chance that it shows the subject."""
         pixels = framed(photo, box)
-        embeddings, patches = encoder.look(torch.from_numpy(pixels).to(encoder.device).permute(2, 0, 1)[None] / 255)
+        embed, patches = encoder.glance(torch.from_numpy(pixels).to(encoder.device).permute(2, 0, 1)[None] / 255)
         logits = binding.locator(patches.float()) if isinstance(binding, PhotoBinding) else 0 * patches[..., 0].float()
-        return pixels, embeddings, logits[0].sigmoid().cpu().numpy()
+        return pixels, embed, logits[0].sigmoid().cpu().numpy()
 
     box = find_object(photo)
-    pixels, embeddings, chances = view(box)
+    pixels, embed, chances = view(box)
     for _ in range(0 if box else 2):
         cells = _likeliest(chances)
         if cells is None or (closer := _in_photo(cells, box, photo)) is None:
             break
         box = closer
-        pixels, embeddings, chances = view(box)
+        pixels, embed, chances = view(box)
         if np.ptp(cells, axis=0).max() > _SMALL:
             break
+    embeddings = embed()
     return Look(embeddings, *(torch.from_numpy(one).to(embeddings) for one in subject_colours(pixels, chances)))
 
 
