@@ -1,15 +1,18 @@
 """A linear layer that keeps its weights in 8 bits, as they are stored. One vector's product is bound by memory."""
 
+from functools import cached_property, partial
+
 import numpy as np
 import torch
 from numba import njit
 from torch import Tensor, nn
+from torch.nn.functional import linear
 
-from textfield3d.model.lanes import ROWS, multiply, padded
+from textfield3d.hardware import fast_dtype
 from textfield3d.threads import in_ranges
 
-_SPARSE = 0.05  # the share of inputs that are not zero, under which picking them out is quicker
-_FEW = 4  # vectors, which are quicker one by one
+_FEW = 4  # vectors. More are quicker as one matrix product, in the fast precision that training uses.
+_SPARSE = 0.02  # the share of inputs that are not zero, under which picking them out is quicker
 _WORTH_A_THREAD = 12_000_000  # multiplications
 
 
@@ -18,41 +21,31 @@ class ByteLinear(nn.Module):
 
     def __init__(self, rows: Tensor, scales: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self.rows, self.scales = rows.numpy(), scales[:, 0].float().numpy()
+        self.rows, self.scales = rows, scales[:, 0].float().numpy()
         self.bias = 0 if bias is None else bias.float().numpy()
         self.out_features, self.in_features = rows.shape
 
     def forward(self, x: Tensor) -> Tensor:
-        vectors = x.detach().reshape(-1, self.in_features).float().contiguous().numpy()
-        rows, awake = self.rows, np.flatnonzero(vectors.any(0))
-        if 0 < len(awake) < _SPARSE * self.in_features:
+        rows, vectors = self.rows.numpy(), x.detach().float().contiguous().numpy().reshape(-1, self.in_features)
+        if sparse := len(awake := np.flatnonzero(vectors.any(0))) < _SPARSE * self.in_features:
             rows, vectors = rows.take(awake, 1), vectors.take(awake, 1)
-        kernel, inputs = (_one_by_one, vectors) if len(vectors) <= _FEW else (_all_at_once, padded(vectors.T, 0))
-        out = np.empty((self.out_features, len(vectors)), np.float32)
-        least = ROWS * -(-_WORTH_A_THREAD // (ROWS * vectors.size))
-        in_ranges(lambda start, stop: kernel(rows, inputs, out, start, stop), self.out_features, least)
-        return torch.from_numpy(np.add(out.T * self.scales, self.bias, order="C").reshape(*x.shape[:-1], -1))
+        if sparse or len(vectors) <= _FEW:
+            out = np.empty((len(vectors), len(rows)), np.float32)
+            in_ranges(partial(_multiply, rows, vectors, out), len(rows), _WORTH_A_THREAD // max(vectors.size, 1) + 1)
+        else:
+            out = linear(torch.from_numpy(vectors).to(self._widened.dtype), self._widened).float().numpy()
+        return torch.from_numpy((out * self.scales + self.bias).reshape(*x.shape[:-1], -1))
+
+    @cached_property
+    def _widened(self) -> Tensor:
+        return self.rows.to(fast_dtype(self.rows.device))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _one_by_one(rows: np.ndarray, vectors: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
+def _multiply(rows: np.ndarray, vectors: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
     for row in range(np.uint64(start), np.uint64(stop)):
         for vector in range(len(vectors)):
             total = np.float32(0)
             for i in range(rows.shape[1]):
                 total += np.float32(rows[row, i]) * vectors[vector, i]
-            out[row, vector] = total
-
-
-@njit(cache=True, nogil=True)
-def _all_at_once(rows: np.ndarray, columns: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
-    block, sums = np.zeros((ROWS, rows.shape[1]), np.float32), np.empty((ROWS, columns.shape[1]), np.float32)
-    for first in range(start, stop, ROWS):
-        count = min(ROWS, stop - first)
-        source, target = rows[first : first + count].ravel(), block.ravel()
-        for i in range(len(source)):
-            target[i] = source[i]
-        multiply(block, columns, sums, -np.inf)
-        for row in range(count):
-            for vector in range(out.shape[1]):
-                out[first + row, vector] = sums[row, vector]
+            out[vector, row] = total
