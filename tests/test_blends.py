@@ -25,9 +25,13 @@ def test_a_count_steps_from_one_prompt_to_the_other(model):
     steps = model.generate(CHAIR, blend=SOFA, count=4, **SMALL)
     assert_same(steps[0], model.generate(CHAIR, **SMALL))
     assert_same(steps[-1], model.generate(SOFA, **SMALL))
+
+    def progress(step):
+        return chamfer_distance(step.mesh, steps[0].mesh) - chamfer_distance(step.mesh, steps[-1].mesh)
+
     for before, after in itertools.pairwise(steps):
         assert_closed(after.mesh.vertices, after.mesh.faces)
-        assert chamfer_distance(after.mesh, steps[-1].mesh) < chamfer_distance(before.mesh, steps[-1].mesh)
+        assert progress(after) > progress(before)
         assert colour(after)[2] > colour(before)[2]
     assert model.generate(**steps[1].request.record()).to_glb() == steps[1].to_glb()
     assert len({step.file_stem() for step in steps}) == 4

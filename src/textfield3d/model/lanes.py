@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import config, njit, types
 from numba.core.cgutils import get_item_pointer, get_or_insert_function, unpack_tuple
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, register_model
 
 _intrinsic: Any = intrinsic
-_FEATURES = vars(config)["CPU_FEATURES"] or binding.get_host_cpu_features().flatten()
+_FEATURES = vars(config)["CPU_FEATURES"] or get_host_cpu_features()
 LANES = 16 if "+avx512f" in _FEATURES else 8
 ROWS = 8  # that `multiply` takes at a time
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
