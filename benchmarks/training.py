@@ -101,13 +101,14 @@ def mean_step(step, count: int) -> float:
 
 def measure_fit(data: str, steps: int) -> dict[str, float]:
     """A step of the `laptop` preset."""
+    import torch
     from torch.utils.flop_counter import FlopCounterMode
 
     from textfield3d.training.settings import resolve_settings
 
     stage, step = first_stage(data, resolve_settings("laptop", (), {"map": {"steps": 0}, "bind": {"steps": 0}}))
     duration = mean_step(step, steps)
-    stage.pool.map = map  # The counter sees only its own thread.
+    torch.set_num_threads(1)  # The counter sees only its own thread.
     with FlopCounterMode(display=False) as counter:
         step(0)
     return {"seconds": duration, "samples": stage.batch_size, "flops": counter.get_total_flops()}
