@@ -11,7 +11,7 @@ from typing import Any
 
 from textfield3d.errors import TextField3DError, reason
 
-TRUTHS = dict.fromkeys(("true", "yes", "y", "x", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
+TRUTHS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _HEADER_WITHIN = 20  # rows; titles and notes may come first
 
 

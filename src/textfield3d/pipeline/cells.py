@@ -60,7 +60,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 def read_cell(column: Column, cell: str, decimals: set[str]) -> str | bool | int | float:
     """`decimals` are the table's `decimal_marks`."""
     if column.option == "collider":
-        return TRUTHS.get(cell.lower(), cell)
+        return (TRUTHS | {"x": True}).get(cell.lower(), cell)  # A cross ticks the box.
     if not column.is_numeric:
         return cell
     label, whole = column.option.replace("_", " "), column.option in _WHOLE
