@@ -15,12 +15,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
-import speed
+from harness import measure_machine, measured
+from workload import COLOURS, OBJECTS
 
 import textfield3d
 
 CLIENTS = 16
-PROMPTS = [f"a {colour} {thing}" for colour in speed.COLOURS for thing in speed.OBJECTS]
+PROMPTS = [f"a {colour} {thing}" for colour in COLOURS for thing in OBJECTS]
 
 
 def generate(client: httpx.Client, number: int) -> httpx.Response:
@@ -100,7 +101,7 @@ def tally(statuses: list[int]) -> str:
 
 
 def report(seconds: float, calls: int) -> None:
-    machine, _ = speed.measured(speed.measure_machine)
+    machine, _ = measured(measure_machine)
     print(f"{machine['threads']} threads; encoder in {machine['precision']}")
     print(f"4096 x 4096 fp32 matmul: {machine['matmul']:.2f} s; no time is scaled\n")
     print("| Measure | Result |\n|---|---|")

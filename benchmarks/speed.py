@@ -15,16 +15,13 @@ from pathlib import Path
 import commands
 import warm
 from floor import report_floor
-from harness import REFERENCE_MATMUL_SECONDS, Failure, measure_machine, measured, run, seconds
+from harness import REFERENCE_MATMUL_SECONDS, Failure, measure_machine, measured
 from libraries import report_extraction, report_unwrap
 from preparing import report_prepare
 from report import TARGET_COLUMNS, Bench, paragraph, table, target_row
 from shap_e import report_shap_e
 from steps import report_steps
 from training import report_adversarial, report_fit
-from workload import COLOURS, OBJECTS
-
-__all__ = ["COLOURS", "OBJECTS", "REFERENCE_MATMUL_SECONDS", "measure_machine", "measured", "run", "seconds"]
 
 TARGETS = {
     "warm": warm.report_text,

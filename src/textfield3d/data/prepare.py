@@ -2,7 +2,6 @@
 
 import math
 import os
-import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -46,7 +45,6 @@ class Summary:
     objects: int
     new: int  # of those; the others were there already
     sampled: int  # in this run, whether or not they were then dropped
-    sampling_seconds: float
     skipped: dict[str, str]  # file: reason
     splits: dict[str, int]
     model_labelled: int
@@ -81,9 +79,7 @@ def prepare(
     stored, _ = stored_objects(source, output, settings)
     pending = [entry.file for entry in entries if entry.file not in stored]
     team.wait()  # All must list the shards before any adds one.
-    start = time.perf_counter()
     failures = team.gather(_sample_objects(source, output, team.share(pending), settings, team.neighbours))
-    seconds = time.perf_counter() - start
     dropped = {file: cause for failed in failures for file, cause in failed.items()}
 
     stored, outdated = stored_objects(source, output, settings)
@@ -123,7 +119,6 @@ def prepare(
         objects=len(items),
         new=len(set(pending) - dropped.keys()),
         sampled=len(pending) - sum(map(len, failures)),
-        sampling_seconds=seconds,
         skipped=skipped,
         splits=Counter(item.split for item in items),
         model_labelled=len(labels),

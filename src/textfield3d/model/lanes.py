@@ -78,7 +78,7 @@ def multiply(x: np.ndarray, weights: np.ndarray, out: np.ndarray, least: float) 
             store(out, (row, j), total, least)
 
 
-def padded(matrix: np.ndarray, bias: np.ndarray | float) -> np.ndarray:
+def padded(matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
     """`multiply`'s weights, from `matrix` [I, O] and `bias` [O]. They start on a cache line."""
     shape = len(matrix) + 1, -(-matrix.shape[1] // LANES) * LANES
     room = np.zeros(shape[0] * shape[1] + 16, np.float32)

@@ -104,13 +104,8 @@ def _scale(field: Field) -> np.ndarray:
 
 def _read(field: Field, function: Callable[[Tensor], Tensor], points: np.ndarray) -> np.ndarray:
     @torch.no_grad()
-    def read(start: int) -> np.ndarray:
-        return (
-            function(torch.from_numpy(points[None, start : start + _POINTS_AT_ONCE]).to(field.scale.device))[0]
-            .cpu()
-            .numpy()
-        )
+    def read(chunk: Tensor) -> np.ndarray:
+        return function(chunk.to(field.scale.device))[0].cpu().numpy()
 
-    return np.concatenate(
-        list(in_order(partial(read, start) for start in range(0, max(len(points), 1), _POINTS_AT_ONCE)))
-    )
+    chunks = torch.from_numpy(points)[None].split(_POINTS_AT_ONCE, 1)
+    return np.concatenate(list(in_order(partial(read, chunk) for chunk in chunks)))

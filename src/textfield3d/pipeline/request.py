@@ -21,7 +21,6 @@ MAX_PROMPT_CHARACTERS = 2000
 MAX_COUNT = 100_000
 MAX_BEST_OF = 1000
 MAX_SEED = 2**53 - 1  # JSON readers lose digits above this.
-MIN_TEXTURE_SIZE = 64
 _MIN_LEVEL_FACES = 50
 
 
@@ -139,7 +138,7 @@ WHOLE_RANGES = {
     "texture_seed": (0, MAX_SEED),
     "blend_seed": (0, MAX_SEED),
     "faces": (200, 10_000_000),
-    "texture_size": (MIN_TEXTURE_SIZE, 8192),
+    "texture_size": (64, 8192),
     "lods": (1, 8),
     "collider_parts": (1, 64),
 }
